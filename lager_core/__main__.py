@@ -1,0 +1,3 @@
+from lager_core.cli import main
+
+main()

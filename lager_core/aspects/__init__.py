@@ -1,0 +1,1 @@
+"""Models that say which aspect each sentence is about."""

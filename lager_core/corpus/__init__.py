@@ -1,0 +1,1 @@
+"""Reviews: read from files, split, tokenised and stored."""

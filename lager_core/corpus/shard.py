@@ -1,0 +1,83 @@
+"""A run of stored reviews: one Parquet file that never changes, and token arrays that can be made again."""
+
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lager_core.corpus import words
+from lager_core.corpus.batch import SCHEMA, Batch, with_columns
+from lager_core.corpus.tokens import Tokens
+from lager_core.errors import LagerError
+from lager_core.files import replacing
+
+SHARD_SIZE = 20_000  # reviews
+_ROW_GROUP = 500  # small, so that opening one review reads little
+_ARRAYS = ("ids", "sentence_offsets", "review_offsets", "opens_paragraph")
+
+
+@dataclass(frozen=True)
+class Shard:
+    folder: Path  # the project's
+    name: str
+    size: int
+
+    @staticmethod
+    def write(folder: Path, batch: Batch) -> "Shard":
+        """Store reviews. They join a project only when its database lists the shard."""
+        shard = Shard(folder, uuid.uuid4().hex[:16], len(batch.reviews))
+        reviews = with_columns(
+            batch.reviews, [*SCHEMA, *(name for name in batch.reviews.columns if name not in SCHEMA)]
+        )
+        with replacing(shard.path) as scratch:
+            reviews.write_parquet(scratch, compression="lz4", row_group_size=_ROW_GROUP, statistics=False)
+        shard._store(batch.tokens)
+        return shard
+
+    @property
+    def path(self) -> Path:
+        return self.folder / "reviews" / f"{self.name}.parquet"
+
+    @property
+    def cache(self) -> Path:
+        """The folder for whatever is derived from this shard alone."""
+        return self.folder / "cache" / "shards" / self.name
+
+    def read(self, columns: Sequence[str] | None = None, rows: np.ndarray | None = None) -> pl.DataFrame:
+        try:
+            scan = pl.scan_parquet(self.path, glob=False)
+            stored = scan.collect_schema().names()
+            scan = scan.select(stored if columns is None else [name for name in columns if name in stored] or "id")
+            if rows is not None and 0 < len(rows) <= 8:
+                reviews = pl.concat([scan.slice(int(row), 1).collect() for row in rows])
+            else:
+                reviews = scan.collect() if rows is None else scan.collect()[rows]
+        except (OSError, pl.exceptions.PolarsError) as error:
+            raise LagerError(f"{self.path} is missing or damaged ({error}). Restore it from a backup.") from None
+        return reviews if columns is None else with_columns(reviews, columns)
+
+    def tokens(self) -> Tokens:
+        """Memory-mapped, so only what is read is loaded."""
+        with suppress(OSError, ValueError, EOFError, pl.exceptions.PolarsError):
+            arrays = [np.asarray(np.load(self._token_file(f"{name}.npy"), mmap_mode="c")) for name in _ARRAYS]
+            return Tokens(pl.read_parquet(self._token_file("words.parquet"), glob=False).to_series(), *arrays)
+        tokens = words.tokenise(self.read(["text", "starts", "ends"]))
+        self._store(tokens)
+        return tokens
+
+    def batch(self, columns: Sequence[str] | None = None, rows: np.ndarray | None = None) -> Batch:
+        return Batch(self.read(columns, rows), self.tokens() if rows is None else self.tokens().take(rows).compact())
+
+    def _token_file(self, name: str) -> Path:
+        return self.cache / f"tokens-{words.VERSION}-{name}"
+
+    def _store(self, tokens: Tokens) -> None:
+        for name in _ARRAYS:
+            with replacing(self._token_file(f"{name}.npy"), durable=False) as scratch:
+                np.save(scratch, getattr(tokens, name))
+        with replacing(self._token_file("words.parquet"), durable=False) as scratch:
+            tokens.words.to_frame("word").write_parquet(scratch, compression="lz4")

@@ -1,0 +1,3 @@
+from annotations.errors import LagerError
+
+__all__ = ["LagerError"]

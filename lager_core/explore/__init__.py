@@ -1,0 +1,1 @@
+"""Lexicons, search, ranking and item summaries."""

@@ -1,0 +1,1 @@
+"""A project folder, and what can be done with one."""

@@ -1,0 +1,1 @@
+"""Models that recover missing aspect ratings."""

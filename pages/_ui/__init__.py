@@ -1,0 +1,1 @@
+"""Widgets, charts and colours that the pages share."""
