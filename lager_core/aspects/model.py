@@ -8,6 +8,8 @@ import polars as pl
 
 from lager_core.corpus.tokens import Tokens
 
+STARS = 5
+
 
 @dataclass(frozen=True)
 class Segmentation:
@@ -34,10 +36,21 @@ class AspectModel(Protocol):
 
     @property
     def phi(self) -> np.ndarray:
-        """(V, K, 5) what it adds when the aspect has one to five stars."""
+        """(V, K, STARS) what it adds when the aspect has one to five stars."""
 
     def segment(self, tokens: Tokens, sentiment: np.ndarray | None = None) -> Segmentation:
         """`sentiment` (S, K) is the rating behind each sentence and aspect, from 0 to 1, or NaN."""
 
     def word_weights(self, words: pl.Series) -> np.ndarray:
         """(len(words), K) θ for any words, also ones outside the vocabulary."""
+
+
+def star_shares(sentiment: np.ndarray) -> np.ndarray:
+    """Ratings of any scale, spread over a new last axis of five stars.
+
+    A half star is shared by its two neighbours, and a missing rating by all.
+    """
+    distance = np.abs(sentiment[..., None] * np.float32(STARS - 1) - np.arange(STARS, dtype=np.float32))
+    shares = np.maximum(1 - distance, 0, dtype=np.float32)
+    shares[np.isnan(sentiment)] = 1 / STARS
+    return shares
