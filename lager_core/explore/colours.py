@@ -6,6 +6,8 @@ _PALETTE = [
 ]  # fmt: skip
 _AMBIGUOUS = "#8A8F98"
 
+ACCENT = "#5E6AD2"  # for marks that stand for no aspect
+
 
 def colour(aspect_id: int) -> str:
     """It follows the id, so it survives renaming and reordering. 0 is `ambiguous`."""

@@ -1,0 +1,65 @@
+"""HTML for the pages and the report, from one set of templates. Jinja escapes every value."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import jinja2
+
+from lager_core.explore.colours import colour
+
+TEMPLATES = Path(__file__).parent / "templates"
+STYLESHEET = TEMPLATES / "look.css"
+
+
+class Figure(NamedTuple):
+    """A number and what it means."""
+
+    label: str
+    value: str
+    meaning: str = ""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    start: int
+    end: int
+    aspect_id: int | None = None  # None leaves it plain
+    confidence: float | None = None  # a model's
+    by_person: bool = False
+    note: str = ""  # shown in place of the confidence
+    href: str = ""  # see `link`
+
+
+def link(page: str, **query: object) -> str:
+    """A relative address in the app, less the empty parameters."""
+    return f"{page}?{urlencode({name: value for name, value in query.items() if value not in (None, '')})}"
+
+
+def macros(template: str) -> Any:
+    """A template's macros, as functions that return HTML."""
+    return _environment.get_template(f"{template}.html").module
+
+
+def review(text: str, sentences: Iterable[Sentence], names: Mapping[int, str], chosen: int | None = None) -> str:
+    """A review with its sentences coloured and tagged by aspect."""
+    return macros("parts").review(text, list(sentences), names, chosen)
+
+
+_environment = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(TEMPLATES),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.globals |= {"colour": colour, "link": link}
+_environment.filters |= {
+    "count": "{:,}".format,
+    "percent": "{:.0%}".format,
+    "level": "{:g}".format,
+    "mean": "{:.2f}".format,
+    "plural": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
+}

@@ -1,0 +1,88 @@
+"""Charts that several pages draw. Altair is imported on first use, since it is slow to load."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+import streamlit as st
+
+from lager_core.explore.colours import ACCENT, colour
+
+if TYPE_CHECKING:
+    import altair as alt
+
+
+def aspect_scale(names: Mapping[int, str]) -> "alt.Scale":
+    """For a colour channel whose field holds aspect names."""
+    import altair as alt
+
+    return alt.Scale(domain=list(names.values()), range=[colour(id) for id in names])
+
+
+def confusion(
+    counts: np.ndarray, names: Sequence[str], rows: str, columns: str, key: str | None = None
+) -> tuple[int, int] | None:
+    """A heat map of (K, K) counts, shaded by share of the row. With a `key`, returns the (row, column) clicked."""
+    import altair as alt
+
+    row, column = np.indices(counts.shape).reshape(2, -1)
+    share = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    cells = pl.DataFrame({"i": row, "j": column, "count": counts.ravel(), "share": share.ravel()})
+    cells = cells.with_columns(row=pl.Series(names, dtype=pl.String)[row], column=pl.Series(names)[column])
+    axis = {"ticks": False, "domain": False, "labelLimit": 110, "labelOverlap": False}
+    base = alt.Chart(cells).encode(
+        alt.X("column:N", sort=list(names), title=columns).axis(
+            orient="top", labelAngle=-40 * (len(names) > 6), **axis
+        ),
+        alt.Y("row:N", sort=list(names), title=rows).axis(**axis),
+        tooltip=[
+            alt.Tooltip("row:N", title="Row"),
+            alt.Tooltip("column:N", title="Column"),
+            alt.Tooltip("count:Q", title="Count", format=","),
+            alt.Tooltip("share:Q", title="Share of row", format=".0%"),
+        ],
+    )
+    ink = "#FAFAFA" if st.context.theme.type == "dark" else "#1A1C23"
+    pick = alt.selection_point("cell", fields=["i", "j"], toggle=False)
+    cursor: alt.typing.Optional = "pointer" if key else "default"
+    tiles = base.mark_rect(color=ACCENT, cornerRadius=4, stroke=ink, cursor=cursor).encode(
+        fillOpacity=alt.FillOpacity("share:Q", legend=None).scale(type="sqrt", domain=[0, 1], range=[0.04, 0.65]),
+        strokeWidth=alt.when(pick, empty=False).then(alt.value(2)).otherwise(alt.value(0)),
+    )
+    numbers = base.transform_filter("datum.count > 0").mark_text(color=ink, fontSize=13, cursor=cursor)
+    chart = (tiles.add_params(pick) + numbers.encode(alt.Text("count:Q", format=","))).configure_scale(
+        bandPaddingInner=0.08
+    )
+    event = st.altair_chart(
+        chart.properties(height=90 + max(22, 44 - 2 * len(names)) * len(names)),
+        width="stretch",
+        key=key,
+        on_select="rerun" if key else "ignore",
+        alt=f"Counts of {rows} against {columns}",
+    )
+    chosen = event["selection"].get("cell") if key and isinstance(event, Mapping) else None
+    return (int(chosen[0]["i"]), int(chosen[0]["j"])) if chosen else None
+
+
+def intervals(
+    rows: pl.DataFrame, title: str, *, number_format: str = ".2f", domain: tuple[float, float] | None = None
+) -> None:
+    """A dot and its interval for each row, in order: `label`, `value`, `low`, `high` and, to colour it, `aspect_id`."""
+    import altair as alt
+
+    colours = [colour(id) for id in rows["aspect_id"]] if "aspect_id" in rows else [ACCENT] * len(rows)
+    scale = alt.Scale(domain=domain, clamp=True) if domain else alt.Scale(zero=False, padding=16)
+    base = alt.Chart(rows.with_columns(colour=pl.Series(colours, dtype=pl.String))).encode(
+        alt.Y("label:N", sort=rows["label"].to_list(), title=None)
+        .scale(type="point", padding=0.5)
+        .axis(ticks=False, domain=False, labelLimit=220),
+        alt.Color("colour:N", scale=None),
+        tooltip=["label:N", *(alt.Tooltip(f"{name}:Q", format=number_format) for name in ("value", "low", "high"))],
+    )
+    value = alt.X("value:Q", title=title, scale=scale).axis(format=number_format, grid=True, tickCount=5)
+    bars = base.mark_rule(strokeWidth=6, opacity=0.4, strokeCap="round").encode(
+        alt.X("low:Q", title=title), x2="high:Q"
+    )
+    dots = base.mark_circle(size=110, opacity=1).encode(value)
+    st.altair_chart((dots + bars).properties(height=76 + 30 * len(rows)), width="stretch", alt=title)

@@ -1,0 +1,15 @@
+// Shows HTML from Lager's templates. A click on a link goes to Python, because following it would reload the app.
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".lg-view");
+  if (root.shown !== data.html) {
+    const focused = [...root.querySelectorAll("a")].indexOf(document.activeElement);
+    root.innerHTML = root.shown = data.html;
+    root.querySelectorAll("a")[focused]?.focus({ preventScroll: true });
+  }
+  root.onclick = (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    setTriggerValue("followed", link.getAttribute("href"));
+  };
+}
