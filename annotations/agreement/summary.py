@@ -1,0 +1,177 @@
+"""Agreement among the people who gave a frame of blind labels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from annotations.agreement import reading, statistics
+from annotations.aspects import AMBIGUOUS
+from annotations.labels import SENTENCE
+
+_FEW_PEOPLE = 200  # up to here, pairs with nothing in common are listed too
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    n: int  # sentences that both gave an aspect
+    observed: float | None
+    chance: float | None
+    cohen_kappa: float | None
+    paper_kappa: float | None
+    ambiguous: int  # left out: both labelled them, and either said ambiguous
+    only_a: int  # left out: the other did not label them
+    only_b: int
+
+    @property
+    def reading(self) -> str:
+        return reading.explain(self.cohen_kappa, self.observed, self.chance)
+
+
+class Agreement:
+    """Each figure is worked out when it is first asked for. `ambiguous` counts as no answer."""
+
+    def __init__(self, labels: pl.DataFrame, aspect_ids: list[int]) -> None:
+        """`labels` has at most one row for each annotator and sentence; `aspect_ids` are those on offer."""
+        self.labels = labels.with_columns(sentence=pl.struct(SENTENCE).rank("dense"))
+        self.aspect_ids = sorted({*aspect_ids, *labels["aspect_id"].unique()} - {AMBIGUOUS})
+        self._volume: dict[str, int] = dict(labels["annotator"].value_counts().rows())
+        self.annotators = sorted(self._volume)
+
+    def without(self, review_ids: pl.Series) -> "Agreement":
+        return Agreement(self.labels.filter(~pl.col("review_id").is_in(review_ids.implode())), self.aspect_ids)
+
+    def between(self, a: str, b: str) -> "Agreement":
+        return Agreement(self.labels.filter(pl.col("annotator").is_in([a, b])), self.aspect_ids)
+
+    @property
+    def sentences(self) -> int:
+        """How many were given an aspect by several people."""
+        return len(self._votes)
+
+    @property
+    def review_ids(self) -> pl.Series:
+        """The reviews of those sentences."""
+        return self._compared["review_id"].unique()
+
+    @property
+    def observed(self) -> float | None:
+        return statistics.defined(statistics.observed_share(self._votes))
+
+    @property
+    def krippendorff_alpha(self) -> float | None:
+        return statistics.krippendorff_alpha(self._votes)
+
+    @property
+    def fleiss_kappa(self) -> float | None:
+        return statistics.fleiss_kappa(self._votes)
+
+    @property
+    def cohen_kappa(self) -> float | None:
+        """The mean over pairs, each weighted by its number of sentences."""
+        pairs = self.pairs.drop_nulls("cohen_kappa")
+        return float(np.average(pairs["cohen_kappa"], weights=pairs["n"])) if len(pairs) else None
+
+    @cached_property
+    def pairs(self) -> pl.DataFrame:
+        """The pairs who labelled the same sentences, most first, with `Pair`'s columns up to `ambiguous`."""
+        count, first, second = pl.col("count"), pl.col("first"), pl.col("second")
+        cells = self._cells.with_columns(count=count.cast(pl.Int64))
+        answered = (first != AMBIGUOUS) & (second != AMBIGUOUS)
+        n, agreed = count.filter(answered).sum(), count.filter(answered & (first == second)).sum()
+        totals = cells.group_by("a", "b").agg(n=n, agreed=agreed, ambiguous=count.filter(~answered).sum())
+        margins = [cells.filter(answered).group_by("a", "b", k=side).agg(count.sum()) for side in (first, second)]
+        products = margins[0].join(margins[1], on=["a", "b", "k"]).group_by("a", "b").agg(count.dot("count_right"))
+        observed, chance = pl.col("agreed") / pl.col("n"), count.fill_null(0) / pl.col("n") ** 2
+        pairs = totals.join(products, on=["a", "b"], how="left").with_columns(observed=observed, chance=chance)
+        kappa = statistics.beyond_chance(pairs["observed"].to_numpy(), pairs["chance"].to_numpy())
+        pairs = pairs.select("a", "b", "n", "observed", "chance", "ambiguous", cohen_kappa=pl.Series(kappa))
+        return pairs.fill_nan(None).sort("n", "a", "b", descending=[True, False, False])
+
+    def pair(self, a: str, b: str) -> Pair:
+        a, b = sorted([a, b])
+        found = self._pairs.get((a, b)) or dict.fromkeys(self.pairs.columns) | {"a": a, "b": b, "n": 0, "ambiguous": 0}
+        only_a, only_b = (self._volume.get(name, 0) - found["n"] - found["ambiguous"] for name in (a, b))
+        paper = statistics.paper_kappa(found["observed"], len(self.aspect_ids))
+        return Pair(**found, paper_kappa=paper, only_a=only_a, only_b=only_b)
+
+    def all_pairs(self) -> list[Pair]:
+        names = combinations(self.annotators, 2) if len(self.annotators) <= _FEW_PEOPLE else sorted(self._pairs)
+        return [self.pair(a, b) for a, b in names]
+
+    def interval(self, a: str, b: str) -> statistics.Interval | None:
+        """The 95% interval of this pair's κ."""
+        if a not in self._answers or b not in self._answers:
+            return None
+        first, second = self._answers[a], self._answers[b]
+        _, mine, theirs = np.intersect1d(first[0], second[0], assume_unique=True, return_indices=True)
+        return statistics.kappa_interval(first[1, mine], second[1, theirs], first[2, mine]) if len(mine) else None
+
+    def confusion(self) -> pl.DataFrame:
+        """`first`, `second`, `count`: two people's answers, `ambiguous` too. The first is first by name."""
+        return self._cells.group_by("first", "second").agg(pl.col("count").sum()).sort("first", "second")
+
+    def by_aspect(self) -> pl.DataFrame:
+        """`aspect_id`, `labels`, `kappa` of "this aspect or another": Cohen's for two people, else α."""
+        rows = []
+        for aspect_id, votes in zip(self.aspect_ids, self._votes.T, strict=True):
+            if len(self.pairs) == 1:
+                answers = self._compared.sort("sentence", "annotator")["aspect_id"].to_numpy() == aspect_id
+                kappa = statistics.cohen_kappa(answers[::2], answers[1::2])
+            else:
+                kappa = statistics.krippendorff_alpha(np.column_stack([votes, self._votes.sum(axis=1) - votes]))
+            rows.append((aspect_id, int(votes.sum()), kappa))
+        return pl.DataFrame(rows, {"aspect_id": pl.Int64, "labels": pl.Int64, "kappa": pl.Float64}, orient="row")
+
+    def by_annotator(self) -> pl.DataFrame:
+        """`annotator`, `comparisons`, `kappa`: each person's weighted mean κ with the others, lowest first."""
+        sides = pl.concat(self.pairs.select("n", "cohen_kappa", annotator=side) for side in "ab").drop_nulls()
+        mean = pl.col("cohen_kappa").dot("n") / pl.col("n").sum()
+        return sides.group_by("annotator").agg(comparisons=pl.col("n").sum(), kappa=mean).sort("kappa", "annotator")
+
+    def over_time(self, steps: int = 12, least: int = 30) -> pl.DataFrame:
+        """`until`, `sentences`, `alpha` for equal runs of sentences, in the order that they got their last label."""
+        times = self._compared.group_by("sentence").agg(pl.col("at").max()).sort("sentence")["at"].to_numpy()
+        runs = np.array_split(np.argsort(times, kind="stable"), np.clip(len(times) // least, 1, steps))
+        rows = [(times[run[-1]], len(run), statistics.krippendorff_alpha(self._votes[run])) for run in runs if len(run)]
+        return pl.DataFrame(rows, {"until": pl.Float64, "sentences": pl.Int64, "alpha": pl.Float64}, orient="row")
+
+    @cached_property
+    def _compared(self) -> pl.DataFrame:
+        return self.labels.filter(pl.col("aspect_id") != AMBIGUOUS).filter(pl.col("sentence").is_duplicated())
+
+    @cached_property
+    def _votes(self) -> np.ndarray:
+        """(N, K) in the order of `sentence`."""
+        sentences, rows = np.unique(self._compared["sentence"].to_numpy(), return_inverse=True)
+        votes = np.zeros((len(sentences), len(self.aspect_ids)), int)
+        np.add.at(votes, (rows, np.searchsorted(self.aspect_ids, self._compared["aspect_id"].to_numpy())), 1)
+        return votes
+
+    @cached_property
+    def _cells(self) -> pl.DataFrame:
+        """Every pair's confusion matrix: `a`, `b`, `first`, `second`, `count`."""
+        labels = self.labels.lazy().with_columns(pl.col("annotator").cast(pl.Enum(self.annotators)))
+        first, second = (labels.select("sentence", **{who: "annotator", what: "aspect_id"}) for who, what in _SIDES)
+        both = first.join(second, on="sentence").filter(pl.col("a") < pl.col("b"))
+        cells = both.group_by("a", "b", "first", "second").len("count").collect(engine="streaming")
+        return cells.with_columns(pl.col("a", "b").cast(pl.String))
+
+    @cached_property
+    def _pairs(self) -> dict[tuple[str, str], dict[str, Any]]:
+        return {(row["a"], row["b"]): row for row in self.pairs.iter_rows(named=True)}
+
+    @cached_property
+    def _answers(self) -> dict[str, np.ndarray]:
+        """For each annotator (3, N): sentence, aspect, review."""
+        coded = self._compared.select("annotator", "sentence", "aspect_id", pl.col("review_id").rank("dense"))
+        people = coded.partition_by("annotator", as_dict=True, include_key=False)
+        return {str(name): answers.to_numpy().T for (name,), answers in people.items()}
+
+
+_SIDES = [("a", "first"), ("b", "second")]
