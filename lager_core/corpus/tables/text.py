@@ -1,0 +1,87 @@
+"""A file, gzipped or not, as lines of text."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from lager_core.corpus import limits
+from lager_core.errors import LagerError
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030"]
+_BLOCK = 1 << 20
+
+
+class Text:
+    def __init__(self, name: str, file: IO[str]) -> None:
+        self.suffix = Path(name.lower().removesuffix(".gz")).suffix
+        self._file = file
+        self.head = file.read(_BLOCK // 4)  # enough to tell the layout
+        file.seek(0)
+
+    def lines(self) -> Iterator[str]:
+        for number, line in enumerate(iter(partial(self._file.readline, limits.LINE_CHARACTERS + 1), ""), 1):
+            if len(line) > limits.LINE_CHARACTERS:
+                raise LagerError(f"Line {number} is longer than the limit of {limits.LINE_CHARACTERS:,} characters.")
+            yield line.removeprefix("\ufeff")  # files that were joined each bring their own
+
+    def whole(self) -> str:
+        blocks: list[str] = []
+        while block := self._file.read(_BLOCK):
+            blocks.append(block)
+            if len(blocks) * _BLOCK > limits.DOCUMENT_CHARACTERS:
+                limit = f"{limits.DOCUMENT_CHARACTERS:,} characters"
+                raise LagerError(
+                    f"One JSON document can hold up to {limit}. Save it as JSON Lines, which has no limit."
+                )
+        return "".join(blocks).removeprefix("\ufeff")
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None = None) -> Iterator[Text]:
+    try:
+        with _open(path) as file:
+            yield Text(path.name, io.TextIOWrapper(file, encoding or _encoding(path), "surrogateescape", newline=""))
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise LagerError(f"The gzip file is damaged or cut short ({error}). Copy or download it again.") from None
+    except UnicodeError as error:
+        raise LagerError(f"Its text is damaged or cut short ({error}). Save it as UTF-8.") from None
+
+
+def _encoding(path: Path) -> str:
+    import chardet
+
+    with _open(path) as file:
+        first = file.read(_BLOCK)
+        file.seek(0)
+        telling = next((block for block in iter(partial(file.read, _BLOCK), b"") if not block.isascii()), first)
+    return chardet.detect(telling, max_bytes=_BLOCK, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+
+
+def _open(path: Path) -> Any:
+    with path.open("rb") as file:
+        packed = file.read(2) == b"\x1f\x8b"
+    return _Gzip(path) if packed else path.open("rb")
+
+
+class _Gzip(gzip.GzipFile):
+    """Stops when the content outgrows the limit."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._limit = limits.unpacked_bytes(path.stat().st_size)
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._checked(super().read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._checked(super().read1(size))
+
+    def _checked(self, data: bytes) -> bytes:
+        if self.tell() > self._limit:
+            raise LagerError(f"It unpacks to more than {self._limit:,} bytes, the limit for its size. Unpack it first.")
+        return data
