@@ -32,6 +32,18 @@ class Database:
         with self._explained():
             return self._connection.execute(sql, parameters).fetchall()
 
+    def column(self, sql: str, parameters: Sequence[Any] | dict[str, Any] = ()) -> list[Any]:
+        return [row[0] for row in self.query(sql, parameters)]
+
+    def execute(self, sql: str, parameters: Sequence[Any] | dict[str, Any] = ()) -> int:
+        """Make one change, and say how many rows it touched."""
+        with self.transaction() as connection:
+            return connection.execute(sql, parameters).rowcount
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Everything in the block is on disk when it ends, or none of it is. An inner block joins the outer one."""
@@ -49,8 +61,7 @@ class Database:
         return json.loads(rows[0][0]) if rows else default
 
     def set_setting(self, key: str, value: Any) -> None:
-        with self.transaction() as connection:
-            connection.execute("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
+        self.execute("REPLACE INTO settings VALUES (?, ?)", [key, json.dumps(value)])
 
     def copy_to(self, path: Path) -> None:
         """A consistent snapshot, while others go on writing."""

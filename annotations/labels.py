@@ -1,7 +1,11 @@
 """The append-only log of labels."""
 
+import json
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import polars as pl
@@ -36,6 +40,21 @@ _SCHEMA = pl.Schema(
         "at": pl.Float64,
     }
 )
+_COLUMNS = ", ".join(_SCHEMA)
+_ABOUT_REVIEWS = ("labels", "assignments", "requests", "reveals", "gold", "flags")
+
+
+@dataclass
+class _Snapshot:
+    """The log as it was last read, and what has been worked out from it."""
+
+    log: pl.DataFrame
+    derived: dict[object, pl.DataFrame] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=4)
+def _last_read(path: Path) -> list[_Snapshot]:
+    return [_Snapshot(_SCHEMA.to_frame())]
 
 
 class Labels:
@@ -54,22 +73,69 @@ class Labels:
         return self._database.query("SELECT coalesce(max(id), 0) FROM labels")[0][0]
 
     def history(self) -> pl.DataFrame:
-        """Every entry, oldest first."""
-        rows = self._database.query(f"SELECT {', '.join(_SCHEMA)} FROM labels ORDER BY id")
-        return pl.DataFrame(rows, _SCHEMA, orient="row")
+        """Every entry as it was given, oldest first."""
+        return self._snapshot().log.clone()
+
+    def history_of(self, review_id: str, start: int | None = None) -> pl.DataFrame:
+        """The `history` of one review, or of its sentence that begins at `start`."""
+        return self._read("review_id = ?1 AND start = coalesce(?2, start)", review_id, start)
 
     def current(self) -> pl.DataFrame:
-        """Each person's standing label for each sentence, and their rulings."""
-        return _latest(self.history())
+        """Each person's standing label for each sentence, and their rulings. A merged aspect counts as its target."""
+        return self._standing(blind=False)
 
     def blind(self) -> pl.DataFrame:
         """Each person's last blind label for each sentence: all that κ and a model's score may use."""
-        return _latest(self.history().filter(pl.col("mode") == "blind"))
+        return self._standing(blind=True)
+
+    def merges(self) -> dict[int, int]:
+        """Where each merged aspect ended up, through any later merges."""
+        targets = dict(self._database.query("SELECT id, merged_into FROM aspects WHERE merged_into IS NOT NULL"))
+        for _ in targets:
+            targets = {merged: targets.get(target, target) for merged, target in targets.items()}
+        return targets
 
     def erase(self, review_ids: Iterable[str]) -> None:
         """Remove every trace of these reviews, when they are deleted from the project."""
+        ids = json.dumps(list(review_ids))
         with self._database.transaction() as connection:
-            connection.executemany("DELETE FROM labels WHERE review_id = ?", ([id] for id in review_ids))
+            for table in _ABOUT_REVIEWS:
+                connection.execute(f"DELETE FROM {table} WHERE review_id IN (SELECT value FROM json_each(?))", [ids])
+
+    def _standing(self, *, blind: bool) -> pl.DataFrame:
+        snapshot, merges = self._snapshot(), self.merges()
+        key = (blind, *merges.items())
+        if key not in snapshot.derived:
+            log = snapshot.log.filter(pl.col("mode") == "blind") if blind else snapshot.log
+            snapshot.derived[key] = _latest(log).with_columns(pl.col("aspect_id").replace(merges))
+        return snapshot.derived[key].clone()
+
+    def _snapshot(self) -> _Snapshot:
+        """The log only grows, so read just what is new, unless what was read is no longer all there."""
+        shared = _last_read(self._database.path)
+        snapshot = shared[0]
+        if not self._still_holds(snapshot.log):
+            snapshot = _Snapshot(_SCHEMA.to_frame())
+        if len(new := self._read("id > ?", snapshot.log["id"].last() or 0)):
+            log = pl.concat([snapshot.log, new], rechunk=snapshot.log.n_chunks() > 16)
+            snapshot = _Snapshot(log)
+        if not self._database.in_transaction:  # which may yet be rolled back
+            shared[0] = snapshot
+        return snapshot
+
+    def _still_holds(self, log: pl.DataFrame) -> bool:
+        """False once labels were erased, or another database took this one's place."""
+        if log.is_empty():
+            return True
+        last = log.row(-1)
+        count = "(SELECT count(*) FROM labels) - (SELECT count(*) FROM labels WHERE id > ?1)"
+        return self._database.query(f"SELECT {_COLUMNS}, {count} FROM labels WHERE id = ?1", last[:1]) == [
+            (*last, len(log))
+        ]
+
+    def _read(self, condition: str, *parameters: object) -> pl.DataFrame:
+        rows = self._database.query(f"SELECT {_COLUMNS} FROM labels WHERE {condition} ORDER BY id", parameters)
+        return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
 def _latest(log: pl.DataFrame) -> pl.DataFrame:

@@ -1,0 +1,80 @@
+"""Lager's navigation and sign-in. Start it with `lager` or `streamlit run app.py`."""
+
+import os
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from lager_core.errors import LagerError
+from pages._ui import gate, session, sidebar
+from pages._ui.text import literal
+
+ICONS = {
+    "overview": "home",
+    "label": "edit_note",
+    "agreement": "handshake",
+    "adjudicate": "gavel",
+    "train": "model_training",
+    "lexicons": "cloud",
+    "reviews": "search",
+    "items": "storefront",
+    "ratings": "star",
+    "data": "database",
+    "team": "group",
+}
+FOR_LEADS = {"adjudicate", "data", "team"}
+
+
+def main() -> None:
+    st.set_page_config(layout="wide", page_icon=sidebar.ICON, initial_sidebar_state=216)
+    try:
+        _navigate()
+    except LagerError as error:
+        st.error(literal(str(error)))
+
+
+def _navigate() -> None:
+    is_lead = session.viewer().is_lead
+    pages = [_page(name, icon, is_lead) for name, icon in ICONS.items()]
+    start = st.Page(lambda: None, title="Lager", url_path="start", default=True, visibility="hidden")
+    page = st.navigation([*pages, start], position="sidebar" if session.folder() else "hidden", expanded=True)
+    sidebar.choose_project()
+    project = session.optional_project()
+    if project:
+        sidebar.describe(project)
+    if not project or not len(project.corpus):
+        if not is_lead:
+            raise LagerError("This project has no reviews yet. Its lead can import them.")
+        if page.url_path != "data":
+            st.switch_page("pages/data.py")
+    if page is start:
+        st.switch_page("pages/overview.py" if is_lead else "pages/label.py")
+    if page.url_path in FOR_LEADS:
+        session.require_lead()
+    page.run()
+
+
+def _page(name: str, icon: str, is_lead: bool) -> st.Page:
+    return st.Page(
+        f"pages/{name}.py" if os.path.exists(f"{os.path.dirname(__file__)}/pages/{name}.py") else lambda: None,
+        title=name.title(),
+        icon=f":material/{icon}:",
+        url_path=name,
+        visibility="visible" if is_lead or name not in FOR_LEADS else "hidden",
+    )
+
+
+@asynccontextmanager
+async def _welcome(_: st.App) -> AsyncIterator[None]:
+    print(f"Lager is at {gate.address()}", flush=True)
+    link = gate.announce_owner_link() if gate.is_shared() else gate.address()
+    if os.environ.get("LAGER_OPEN"):
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    yield
+
+
+app = st.App(main, lifespan=_welcome, middleware=[Middleware(gate.Gate)])
