@@ -27,13 +27,18 @@ def rows(text: Text) -> Iterator[Row]:
     head = [line for line in re.split("[\r\n]", text.head.lstrip("\ufeff")) if not _DECORATION.fullmatch(line)]
     if not head:
         return iter(())
-    whole_records = any(line.startswith("{") and line.rstrip(", \t").endswith("}") for line in head)
-    is_list = head[0].lstrip().startswith("[") or head[0].rstrip().endswith("[")
-    if not is_list and (
-        (whole_records and (len(head) > 1 or "'" in head[0][:4])) or text.suffix in (".jsonl", ".ndjson")
-    ):
+    if _is_lines(head, text.suffix):
         return _from_lines(text.lines())
     return (_row(number, record) for number, record in enumerate(_records(_document(text.whole())), 1))
+
+
+def _is_lines(head: list[str], suffix: str) -> bool:
+    """Whether each line is a record, as against one document."""
+    if head[0].lstrip().startswith("[") or head[0].rstrip().endswith("["):
+        return False
+    if suffix in (".jsonl", ".ndjson") or re.match(r"\{u?'", head[0]):
+        return True
+    return len(head) > 1 and any(line.startswith("{") and line.rstrip(", \t").endswith("}") for line in head)
 
 
 def _from_lines(lines: Iterable[str]) -> Iterator[Row]:
@@ -61,9 +66,7 @@ def _parse(line: str) -> Any:
 
 def _document(text: str) -> Any:
     if text.count("{") + text.count("[") + text.count(",") // 8 > limits.DOCUMENT_OBJECTS:
-        raise LagerError(
-            f"One JSON document can hold up to {limits.DOCUMENT_OBJECTS:,} objects. Save it as JSON Lines."
-        )
+        raise LagerError(f"It has over {limits.DOCUMENT_OBJECTS:,} objects in one document. Save it as JSON Lines.")
     try:
         return json.loads(text, strict=False)
     except RecursionError:

@@ -35,9 +35,7 @@ class Text:
             blocks.append(block)
             if len(blocks) * _BLOCK > limits.DOCUMENT_CHARACTERS:
                 limit = f"{limits.DOCUMENT_CHARACTERS:,} characters"
-                raise LagerError(
-                    f"One JSON document can hold up to {limit}. Save it as JSON Lines, which has no limit."
-                )
+                raise LagerError(f"One JSON document can hold up to {limit}. Save it as JSON Lines.")
         return "".join(blocks).removeprefix("\ufeff")
 
 

@@ -1,0 +1,180 @@
+"""How a file will be read: the user's choices first, then the project's habits, then guesses."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from lager_core.corpus.intake import columns, dates, stars
+from lager_core.corpus.intake.columns import OVERALL
+from lager_core.corpus.intake.language import guess_language, language_code
+from lager_core.corpus.intake.layout import Layout, RatingColumn
+from lager_core.corpus.intake.survey import Survey
+from lager_core.corpus.scale import Scale
+from lager_core.errors import LagerError
+from lager_core.project.project import Project
+
+HABITS = "import:columns"  # the setting that holds the last import's columns, by role or aspect id
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is None is guessed. An empty string for a column says that there is none."""
+
+    aspects: Sequence[str] | None = None
+    seed_words: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    language: str | None = None
+    text: str | None = None
+    id: str | None = None
+    item: str | None = None
+    date: str | None = None
+    day_first: bool | None = None
+    ratings: Mapping[str, str] = field(default_factory=dict)  # aspect: column
+    scales: Mapping[str, Scale | str] = field(default_factory=dict)  # aspect: the scale of its column
+
+
+@dataclass(frozen=True)
+class Plan:
+    layout: Layout
+    language: str
+    aspects: list[str]  # to label with. An aspect that only `layout.ratings` has will be a retired one
+    overall: str  # the name that the overall rating has, or would have
+    seed_words: dict[str, list[str]]
+    notes: list[str]  # what the user should know about the guesses
+
+    def lines(self) -> list[str]:
+        """How the file is understood, for a terminal."""
+        layout = self.layout
+        roles = {"Text": layout.text, "Id": layout.id, "Item": layout.item, "Date": layout.date}
+        lines = [f"{role}: {column!r}" for role, column in roles.items() if column] + [f"Language: {self.language}"]
+        for aspect in dict.fromkeys([*self.aspects, *layout.ratings]):
+            rated = f"{column.name!r}, {column.scale}" if (column := layout.ratings.get(aspect)) else "unrated"
+            lines.append(f"{'Aspect' if aspect in self.aspects else 'Rating'} {aspect}: {rated}")
+        return lines
+
+
+@dataclass
+class _Known:
+    """What the project brings, by aspect name."""
+
+    aspects: list[str] = field(default_factory=list)
+    active: list[str] = field(default_factory=list)
+    overall: str = OVERALL
+    scales: dict[str, Scale] = field(default_factory=dict)
+    rating_columns: dict[str, str] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
+    language: str | None = None
+
+
+def plan_import(project: Project | None, survey: Survey, choices: Choices) -> Plan:
+    known, notes = _known(project), list[str]()
+    layout = _roles(survey, choices, known, notes)
+    aspects = _aspects(survey, choices, known, layout)
+    every = _distinct([*known.aspects, *aspects])
+    overall = _spelled(known.overall, every)
+    choices = _respelled(choices, _distinct([*every, overall]))
+    for aspect in _distinct([*every, overall]):
+        if column := _rating_column(survey, aspect, aspect == overall, choices, known, layout, notes):
+            layout.ratings[aspect] = column
+    language = language_code(choices.language or known.language or guess_language(survey.examples(layout.text)))
+    seed_words = {aspect: list(words) for aspect, words in choices.seed_words.items()}
+    return Plan(layout, language, aspects, overall, seed_words, notes)
+
+
+def _known(project: Project | None) -> _Known:
+    if project is None:
+        return _Known()
+    settings, names, habits = project.settings, project.aspects.names(), project.database.setting(HABITS, {})
+    known = _Known([aspect.name for aspect in project.aspects.all()], [a.name for a in project.aspects.active()])
+    known.overall = names[settings.overall] if settings.overall else OVERALL
+    if len(project.corpus):  # an import that was undone must not bind the next
+        known.scales = {names[id]: scale for id, scale in settings.scales.items()}
+        known.rating_columns = {name: habits[str(id)] for id, name in names.items() if str(id) in habits}
+        known.roles, known.language = habits, settings.language
+    return known
+
+
+def _roles(survey: Survey, choices: Choices, known: _Known, notes: list[str]) -> Layout:
+    def column(role: str, guess: Callable[[Survey], str | None]) -> str | None:
+        if (chosen := getattr(choices, role)) is not None:
+            return columns.required(survey, chosen) if chosen else None
+        habit = known.roles.get(role)
+        return (habit and columns.named(survey, habit)) or guess(survey)
+
+    if not (text := column("text", columns.text_column)):
+        raise LagerError(f"Which column of {survey.name} has the text? Name one of {columns.listed(survey)} (--text).")
+    layout = Layout(text, column("id", columns.id_column), column("item", columns.item_column))
+    if not (date := column("date", columns.date_column)):
+        return layout
+    day_first = choices.day_first
+    if day_first is None and (day_first := dates.is_day_first(pl.Series(list(survey.values[date]), dtype=str))) is None:
+        notes.append(
+            f"The dates in {date!r}, such as {survey.examples(date)[0]}, could have the day or the month first, "
+            "so they stay plain text. Say which comes first (--day-first or --month-first)."
+        )
+        return layout
+    return replace(layout, date=date, day_first=day_first)
+
+
+def _aspects(survey: Survey, choices: Choices, known: _Known, layout: Layout) -> list[str]:
+    if choices.aspects is not None:
+        chosen = [name.strip() for name in choices.aspects if name.strip()]
+        if len(_distinct(chosen)) < len(chosen):
+            raise LagerError(f"An aspect is named twice in {', '.join(chosen)}.")
+        return _distinct([*known.active, *(_spelled(name, known.aspects) for name in chosen)])
+    taken = layout.used | {columns.named(survey, column) for column in choices.ratings.values()}
+    found = known.active or columns.rated_aspects(survey, taken)
+    wanted = [_spelled(name, known.aspects) for name in [*found, *choices.ratings, *choices.seed_words]]
+    return _distinct(wanted) or [known.overall]
+
+
+def _respelled(choices: Choices, aspects: list[str]) -> Choices:
+    """The choices, with each aspect under the name that the project gives it."""
+    changes = {}
+    for option in ("seed_words", "ratings", "scales"):
+        changes[option] = {_spelled(name, aspects): value for name, value in getattr(choices, option).items()}
+        for name in changes[option].keys() - set(aspects):
+            raise LagerError(f"{name!r} is not among the aspects: {', '.join(aspects)}.")
+    return replace(choices, **changes)  # type: ignore[arg-type]
+
+
+def _rating_column(
+    survey: Survey, aspect: str, is_overall: bool, choices: Choices, known: _Known, layout: Layout, notes: list[str]
+) -> RatingColumn | None:
+    if aspect in choices.ratings:
+        name = choices.ratings[aspect] and columns.required(survey, choices.ratings[aspect])
+    else:
+        habit = aspect in known.rating_columns and columns.named(survey, known.rating_columns[aspect])
+        name = habit or columns.column_for(survey, aspect) or (is_overall and columns.column_for(survey, OVERALL)) or ""
+        name = "" if name in (layout.text, layout.id, layout.item, layout.date) else name
+    if not name or all(map(stars.is_blank, survey.values[name])):
+        return None
+    stored, guessed = known.scales.get(aspect), stars.guess_scale(survey.values[name])
+    if given := choices.scales.get(aspect):
+        scale = stars.parse_scale(given) if isinstance(given, str) else stars.checked(given)
+        return RatingColumn(name, scale, stored or scale)
+    if stored and guessed and guessed.high > stored.high and not _states_its_top(survey, name):
+        raise LagerError(
+            f"{name!r} in {survey.name} seems to run {guessed}, but the project rates {aspect} {stored}. "
+            f"State the file's scale (--scale {aspect}={guessed.low:g}-{guessed.high:g}) and Lager will convert it."
+        )
+    if found := stored or guessed:
+        return RatingColumn(name, found, found)
+    doubt = f"{name!r} does not hold ratings on a usual scale. If it has a scale, state it (--scale {aspect}=LOW-HIGH)."
+    if aspect in choices.ratings:
+        raise LagerError(doubt)
+    notes.append(doubt)
+    return None
+
+
+def _states_its_top(survey: Survey, column: str) -> bool:
+    """As 8/10 does."""
+    return all(typed.out_of for cell in survey.values[column] if (typed := stars.parse(cell)) and typed.value > 0)
+
+
+def _spelled(name: str, among: Sequence[str]) -> str:
+    return next((other for other in among if other.casefold() == name.strip().casefold()), name.strip())
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(_spelled(name, names) for name in names))
