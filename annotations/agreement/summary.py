@@ -32,6 +32,13 @@ class Pair:
     def reading(self) -> str:
         return reading.explain(self.cohen_kappa, self.observed, self.chance)
 
+    @property
+    def left_out(self) -> str:
+        return (
+            f"Left out: {self.ambiguous:,} that either called ambiguous, "
+            f"{self.only_a:,} labelled by {self.a} alone and {self.only_b:,} by {self.b} alone."
+        )
+
 
 class Agreement:
     """Each figure is worked out when it is first asked for. `ambiguous` counts as no answer."""
