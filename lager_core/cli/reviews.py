@@ -33,6 +33,7 @@ def import_(
 ) -> None:
     """Create a project from a file of reviews, or add to one."""
     from lager_core.corpus.intake.survey import survey_of
+    from lager_core.corpus.intake.topics import suggest_aspects
     from lager_core.corpus.parallel import on_cluster
     from lager_core.project.importing import Choices, import_reviews, plan_import
     from lager_core.project.project import Project
@@ -47,12 +48,39 @@ def import_(
         survey = survey_of(file, encoding=encoding)
         if dry_run:
             plan = plan_import(Project(folder) if Project.exists(folder) else None, survey, choices)
-            print(*plan.lines(), *plan.notes, sep="\n")
+            print(*plan.lines(), *plan.notes, *plan.doubts, sep="\n")
             return
         report = import_reviews(folder, survey, **vars(choices))
     print(*report.plan.lines(), *report.lines(), sep="\n")
     if report.problems_file:
         print(f"Every such row is in {report.problems_file}")
+    if len(report.plan.aspects) < 2 and aspects is None:
+        ideas = ",".join(suggest_aspects(survey.examples(report.plan.layout.text))) or "A,B,C"
+        print(f"Labelling needs more aspects. Add them on the Data page, or run this again with --aspects {ideas}")
+
+
+@app.command()
+def export(
+    folder: ProjectFolder,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Ending in .csv, .tsv, .json, .jsonl or .parquet.")],
+) -> None:
+    """Write the reviews, with their ratings and other columns."""
+    from lager_core.project.project import Project
+    from lager_core.project.review_export import export_reviews
+
+    export_reviews(Project(folder), file)
+
+
+@app.command()
+def sample(
+    folder: ProjectFolder,
+    cebab: Annotated[bool, typer.Option("--cebab", help="Download CEBaB's real restaurant reviews instead.")] = False,
+) -> None:
+    """Create a project of synthetic beer reviews, with simulated labels and a model."""
+    from lager_core.project.cebab import create_cebab
+    from lager_core.project.sample import create_sample
+
+    print(f"The project is in {(create_cebab if cebab else create_sample)(folder).folder}")
 
 
 def _pairs(options: list[str] | None, flag: str) -> list[tuple[str, str]]:

@@ -9,6 +9,7 @@ from lager_core.corpus.intake.survey import Survey
 from lager_core.errors import LagerError
 
 OVERALL = "overall"
+_LONGEST_NAME = 40  # a survey's whole question may head a column
 
 _names = str.split
 
@@ -94,7 +95,7 @@ def aspect_name(column: str) -> str:
     """`look` for review/look, lookRating or ratings.look; `overall` for stars."""
     column = re.sub(r"[(\[].*", "", column) or column  # Look (1-5)
     name = ("_" if "_" in column else " ").join(word for word in _words(column) if word not in _RATING_WORDS)
-    return OVERALL if name in _OVERALL else name
+    return OVERALL if name in _OVERALL else name[:_LONGEST_NAME].rstrip("_ ")
 
 
 def column_for(survey: Survey, aspect: str) -> str | None:

@@ -32,8 +32,11 @@ class Survey:
         return list(self.values)
 
     def examples(self, column: str) -> pl.Series:
-        found = self.sample.get_column(column, default=pl.Series(dtype=pl.String))
-        return found.drop_nulls() if found.count() else pl.Series(list(self.values[column]), dtype=pl.String)
+        found = self.sample[column]
+        return found.drop_nulls() if found.count() else self.commonest(column)
+
+    def commonest(self, column: str) -> pl.Series:
+        return pl.Series(list(self.values[column]), dtype=pl.String)
 
     def chunks(self) -> Iterator[pl.DataFrame]:
         for chunk in self.held or read_chunks(self.source, self.encoding):

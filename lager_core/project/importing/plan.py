@@ -1,10 +1,10 @@
 """How a file will be read: the user's choices first, then the project's habits, then guesses."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-import polars as pl
-
+from annotations.aspects import fold
 from lager_core.corpus.intake import columns, dates, stars
 from lager_core.corpus.intake.columns import OVERALL
 from lager_core.corpus.intake.language import guess_language, language_code
@@ -41,6 +41,12 @@ class Plan:
     overall: str  # the name that the overall rating has, or would have
     seed_words: dict[str, list[str]]
     notes: list[str]  # what the user should know about the guesses
+    doubts: list[str] = field(default_factory=list)  # what they must settle first
+
+    def checked(self) -> "Plan":
+        if self.doubts:
+            raise LagerError(self.doubts[0])
+        return self
 
     def lines(self) -> list[str]:
         """How the file is understood, for a terminal."""
@@ -70,15 +76,16 @@ def plan_import(project: Project | None, survey: Survey, choices: Choices) -> Pl
     known, notes = _known(project), list[str]()
     layout = _roles(survey, choices, known, notes)
     aspects = _aspects(survey, choices, known, layout)
-    every = _distinct([*known.aspects, *aspects])
-    overall = _spelled(known.overall, every)
-    choices = _respelled(choices, _distinct([*every, overall]))
-    for aspect in _distinct([*every, overall]):
-        if column := _rating_column(survey, aspect, aspect == overall, choices, known, layout, notes):
-            layout.ratings[aspect] = column
+    overall = _spelled(known.overall, [*known.aspects, *aspects])
+    every = _distinct([*known.aspects, *aspects, overall])
+    choices = _respelled(choices, every)
     language = language_code(choices.language or known.language or guess_language(survey.examples(layout.text)))
-    seed_words = {aspect: list(words) for aspect, words in choices.seed_words.items()}
-    return Plan(layout, language, aspects, overall, seed_words, notes)
+    plan = Plan(layout, language, aspects, overall, {a: list(words) for a, words in choices.seed_words.items()}, notes)
+    for aspect in every:
+        name = _rating_column(survey, aspect, choices, known, plan)
+        if name and not all(map(stars.is_blank, survey.values[name])):
+            _rate(survey, aspect, name, choices, known.scales.get(aspect), plan)
+    return plan
 
 
 def _known(project: Project | None) -> _Known:
@@ -107,7 +114,7 @@ def _roles(survey: Survey, choices: Choices, known: _Known, notes: list[str]) ->
     if not (date := column("date", columns.date_column)):
         return layout
     day_first = choices.day_first
-    if day_first is None and (day_first := dates.is_day_first(pl.Series(list(survey.values[date]), dtype=str))) is None:
+    if day_first is None and (day_first := dates.is_day_first(survey.commonest(date))) is None:
         notes.append(
             f"The dates in {date!r}, such as {survey.examples(date)[0]}, could have the day or the month first, "
             "so they stay plain text. Say which comes first (--day-first or --month-first)."
@@ -125,7 +132,8 @@ def _aspects(survey: Survey, choices: Choices, known: _Known, layout: Layout) ->
     taken = layout.used | {columns.named(survey, column) for column in choices.ratings.values()}
     found = known.active or columns.rated_aspects(survey, taken)
     wanted = [_spelled(name, known.aspects) for name in [*found, *choices.ratings, *choices.seed_words]]
-    return _distinct(wanted) or [known.overall]
+    retired = set(known.aspects) - set(known.active)
+    return _distinct([name for name in wanted if name not in retired]) or [known.overall]
 
 
 def _respelled(choices: Choices, aspects: list[str]) -> Choices:
@@ -138,42 +146,44 @@ def _respelled(choices: Choices, aspects: list[str]) -> Choices:
     return replace(choices, **changes)  # type: ignore[arg-type]
 
 
-def _rating_column(
-    survey: Survey, aspect: str, is_overall: bool, choices: Choices, known: _Known, layout: Layout, notes: list[str]
-) -> RatingColumn | None:
+def _rating_column(survey: Survey, aspect: str, choices: Choices, known: _Known, plan: Plan) -> str | None:
     if aspect in choices.ratings:
-        name = choices.ratings[aspect] and columns.required(survey, choices.ratings[aspect])
-    else:
-        habit = aspect in known.rating_columns and columns.named(survey, known.rating_columns[aspect])
-        name = habit or columns.column_for(survey, aspect) or (is_overall and columns.column_for(survey, OVERALL)) or ""
-        name = "" if name in (layout.text, layout.id, layout.item, layout.date) else name
-    if not name or all(map(stars.is_blank, survey.values[name])):
-        return None
-    stored, guessed = known.scales.get(aspect), stars.guess_scale(survey.values[name])
+        return choices.ratings[aspect] and columns.required(survey, choices.ratings[aspect])
+    name = columns.named(survey, known.rating_columns[aspect]) if aspect in known.rating_columns else None
+    name = name or columns.column_for(survey, aspect)
+    name = name or (columns.column_for(survey, OVERALL) if aspect == plan.overall else None)
+    claimed = plan.layout.used | {columns.named(survey, column) for column in choices.ratings.values() if column}
+    return None if name in claimed else name
+
+
+def _rate(survey: Survey, aspect: str, name: str, choices: Choices, stored: Scale | None, plan: Plan) -> None:
+    """Enter the column and its scale in the plan, or the doubt about it."""
+    guessed = stars.guess_scale(survey.values[name])
     if given := choices.scales.get(aspect):
         scale = stars.parse_scale(given) if isinstance(given, str) else stars.checked(given)
-        return RatingColumn(name, scale, stored or scale)
-    if stored and guessed and guessed.high > stored.high and not _states_its_top(survey, name):
-        raise LagerError(
-            f"{name!r} in {survey.name} seems to run {guessed}, but the project rates {aspect} {stored}. "
-            f"State the file's scale (--scale {aspect}={guessed.low:g}-{guessed.high:g}) and Lager will convert it."
-        )
-    if found := stored or guessed:
-        return RatingColumn(name, found, found)
-    doubt = f"{name!r} does not hold ratings on a usual scale. If it has a scale, state it (--scale {aspect}=LOW-HIGH)."
-    if aspect in choices.ratings:
-        raise LagerError(doubt)
-    notes.append(doubt)
-    return None
+        plan.layout.ratings[aspect] = RatingColumn(name, scale, stored or scale)
+    elif found := stored or guessed:
+        plan.layout.ratings[aspect] = RatingColumn(name, found, found)
+        if guessed and _clashes(survey.values[name], guessed, found):
+            plan.doubts.append(
+                f"{name!r} in {survey.name} seems to run {guessed}, but the project rates {aspect} {found}. State the "
+                f"file's scale (--scale {aspect}=LOW-HIGH), or write ratings as 3/{guessed.high:g}, to have them converted."
+            )
+    else:
+        doubt = f"{name!r} holds no ratings on a usual scale. If it has one, state it (--scale {aspect}=LOW-HIGH)."
+        (plan.doubts if aspect in choices.ratings else plan.notes).append(doubt)
 
 
-def _states_its_top(survey: Survey, column: str) -> bool:
-    """As 8/10 does."""
-    return all(typed.out_of for cell in survey.values[column] if (typed := stars.parse(cell)) and typed.value > 0)
+def _clashes(cells: Counter[str], guessed: Scale, stored: Scale) -> bool:
+    """8/10 fits any scale, and a few low ratings are no sign of a shorter one."""
+    bare = sum(
+        count for cell, count in cells.items() if (typed := stars.parse(cell)) and typed.value > 0 and not typed.out_of
+    )
+    return bare > 0 and (guessed.high > stored.high or (guessed.high < stored.high and bare >= 200))
 
 
 def _spelled(name: str, among: Sequence[str]) -> str:
-    return next((other for other in among if other.casefold() == name.strip().casefold()), name.strip())
+    return next((other for other in among if fold(other) == fold(name)), name.strip())
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

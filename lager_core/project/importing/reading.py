@@ -38,6 +38,7 @@ def batches_to_predict(project: Project, source: Source) -> Iterator[Batch]:
         for row, problem in reviews.select(ROW, PROBLEM).filter(pl.col(PROBLEM) != NO_TEXT).head(1).rows():
             raise LagerError(f"{survey.name}, row {row}: {problem}")
         for place, problem in slips.head(1).rows():
+            plan.checked()  # a doubt about a scale matters only if some ratings don't fit it
             progress.report(f"Cells taken as blank: {len(slips):,}. Row {reviews[place, ROW]}: {problem}")
         yield Batch.of(reviews.drop(ROW, PROBLEM))
 

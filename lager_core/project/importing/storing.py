@@ -46,7 +46,7 @@ def import_reviews(
         source, spans = source.drop(SPANS), source.select(SPANS).cast(pl.List(pl.UInt32))
     survey = source if isinstance(source, Survey) else survey_of(source, name, encoding)
     with opened_or_created(project) as project:
-        report = Imported(survey.name, plan_import(project, survey, Choices(**choices)))
+        report = Imported(survey.name, plan_import(project, survey, Choices(**choices)).checked())
         log = ProblemLog(report, project.folder, [*survey.columns])
         try:
             _store(project, survey, spans, report, log, then)
@@ -125,6 +125,8 @@ def _add_aspects(project: Project, plan: Plan) -> dict[str, int]:
     aspect_ids = {}
     for name in dict.fromkeys([*plan.aspects, *plan.layout.ratings, *plan.seed_words]):
         aspect = project.aspects.find(name) or project.aspects.add(name, retired=name not in plan.aspects)
+        if aspect.retired and name in plan.aspects and not aspect.merged_into:
+            project.aspects.restore(aspect.id)
         if name in plan.seed_words:
             project.aspects.set_seed_words(aspect.id, [*aspect.seed_words, *plan.seed_words[name]])
         aspect_ids[name] = aspect.id

@@ -41,6 +41,8 @@ def create_sample(folder: str | os.PathLike[str], size: int = 2000, seed: int = 
         if len(project.corpus) != size or project.labels.last_id():
             raise LagerError(f"{project.folder} is a project already. Put the sample in a new folder.")
         project.configure(synthetic=True)
+        for aspect in project.aspects.all():
+            project.aspects.describe(aspect.id, _GUIDE[aspect.name])
         project.labels.append(_simulated_labels(project, truth, random.Random(seed)))
 
     import_reviews(folder, reviews, name="the synthetic sample", aspects=ASPECTS, language="en", then=furnish)

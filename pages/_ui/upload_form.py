@@ -1,0 +1,138 @@
+"""A preview of a file as reviews, with everything that was guessed open to correction."""
+
+from dataclasses import replace
+
+import polars as pl
+import streamlit as st
+
+from lager_core import Project
+from lager_core.corpus.batch import EXTRA, RATING
+from lager_core.corpus.intake import columns, dates, language, stars
+from lager_core.corpus.intake.survey import Survey
+from lager_core.corpus.intake.topics import TOPICS, suggest_aspects
+from lager_core.errors import LagerError
+from lager_core.project.importing import Choices, Plan, plan_import, preview
+from lager_core.project.importing.report import count
+from pages._ui import layout
+from pages._ui.text import literal
+
+_NONE = ""
+_SCALES = ["1-5", "1-5/0.5", "0-5", "1-7", "1-10", "0-10", "0-100"]
+_SHOWN = 100  # reviews
+
+
+def show(project: Project | None, survey: Survey) -> Choices | None:
+    """The choices on screen, or None while they make no import."""
+    roles, aspects, table, details = st.container(), st.container(), st.container(), st.container()
+    with roles:
+        choices, guess = _roles(project, survey)
+    if guess is None:
+        table.info("Choose the column that holds the reviews' text.")
+        return None
+    with aspects:
+        choices = _aspects(project, survey, choices, guess)
+    try:
+        with details.expander("Ratings, scales and seed words"):
+            choices = _details(project, survey, choices)
+        plan = plan_import(project, survey, choices).checked()
+    except LagerError as error:
+        table.error(literal(str(error)))
+        return None
+    with table:
+        _table(survey, plan)
+    return choices if plan.aspects else None
+
+
+def _roles(project: Project | None, survey: Survey) -> tuple[Choices, Plan | None]:
+    try:
+        guess = plan_import(project, survey, Choices())
+    except LagerError:  # no column looks like text
+        guess = None
+    guessed = {role: guess and getattr(guess.layout, role) for role in ("text", "id", "item")}
+    guessed["date"] = (guess and guess.layout.date) or columns.date_column(survey)
+    places = iter(st.columns(5))
+    chosen = {role: _column(next(places), role, survey, column, f"upload-{role}") for role, column in guessed.items()}
+    if not chosen["text"]:
+        return Choices(), None
+    choices = Choices(**chosen)  # type: ignore[arg-type]
+    guess = plan_import(project, survey, choices)
+    codes = list(dict.fromkeys([*language.NAMES, guess.language]))
+    code = next(places).selectbox("Language", codes, codes.index(guess.language), lambda c: language.NAMES.get(c, c))
+    return replace(choices, language=code, day_first=_day_first(survey, chosen["date"])), guess
+
+
+def _column(place: st.delta_generator.DeltaGenerator, label: str, survey: Survey, guess: str | None, key: str) -> str:
+    options = [_NONE, *survey.columns]
+    return place.selectbox(
+        label.capitalize(), options, options.index(guess or _NONE), lambda name: name or "None", key=key
+    )
+
+
+def _day_first(survey: Survey, column: str) -> bool | None:
+    if not column or dates.is_day_first(survey.commonest(column)) is not None:
+        return None
+    question = f"Which comes first in dates such as {literal(survey.examples(column)[0])}?"
+    answer = st.radio(question, ["The day", "The month"], None, horizontal=True, key="upload-day-first")
+    return None if answer is None else answer == "The day"
+
+
+def _aspects(project: Project | None, survey: Survey, choices: Choices, guess: Plan) -> Choices:
+    has_some = bool(project and project.aspects.active())
+    ideas = {} if has_some or len(guess.aspects) > 1 else suggest_aspects(survey.examples(guess.layout.text))
+    default = list(dict.fromkeys([*ideas, *guess.aspects]))
+    chosen = st.multiselect(
+        "Aspects: what a sentence can be about" + (" (suggested by the texts)" if ideas else ""),
+        list(dict.fromkeys([*default, *columns.rated_aspects(survey, guess.layout.used), *TOPICS])),
+        default,
+        accept_new_options=True,
+        placeholder="Type an aspect and press Enter",
+        select_all=False,
+    )
+    if len(chosen) < 2 and not has_some:
+        layout.note("Type the topics that you care about into this field, such as price or service.")
+    return replace(choices, aspects=chosen, seed_words={name: ideas[name] for name in chosen if name in ideas})
+
+
+def _details(project: Project | None, survey: Survey, choices: Choices) -> Choices:
+    """One row for each aspect, and one for the overall rating if it is no aspect."""
+    plan = plan_import(project, survey, choices)
+    ratings, scales, seed_words = {}, {}, {}
+    for aspect in dict.fromkeys([*plan.aspects, *plan.layout.ratings, plan.overall]):
+        name, column, scale, seeds = st.columns([2, 3, 2, 4], vertical_alignment="bottom")
+        name.text(aspect)
+        guessed = plan.layout.ratings.get(aspect)
+        ratings[aspect] = _column(column, "rated in", survey, guessed and guessed.name, f"upload-rating-{aspect}")
+        same = guessed and guessed.name == ratings[aspect]
+        found = guessed.scale if guessed and same else stars.guess_scale(survey.values.get(ratings[aspect], {}))
+        scales[aspect] = scale.selectbox(
+            "Scale",
+            _SCALES,
+            None,
+            key=f"upload-scale-{aspect}",
+            placeholder=str(found or "None"),
+            accept_new_options=True,
+            disabled=not ratings[aspect],
+        )
+        if aspect in plan.aspects:
+            words = ", ".join(plan.seed_words.get(aspect, []))
+            seed_words[aspect] = seeds.text_input("Words that mark it", words, key=f"upload-seeds-{aspect}").split(",")
+    stated = {aspect: scale for aspect, scale in scales.items() if scale}
+    return replace(choices, ratings=ratings, scales=stated, seed_words=seed_words)
+
+
+def _table(survey: Survey, plan: Plan) -> None:
+    reviews, problems = preview(survey, plan)
+    shown = [column for column in reviews.head(_SHOWN) if column.count() or column.name.startswith(RATING)]
+    shown.sort(key=lambda column: (column.name != "text", not column.name.startswith(RATING)))
+    config = {column.name: st.column_config.Column(column.name.removeprefix(EXTRA)) for column in shown}
+    config["text"] = st.column_config.Column("text", width=380, pinned=True)
+    for aspect, column in plan.layout.ratings.items():
+        label = f"{aspect} {column.stored_scale.low:g}–{column.stored_scale.high:g}"
+        config[RATING + aspect] = st.column_config.NumberColumn(label, help=literal(f"{column.name}: {column.scale}"))
+    st.dataframe(pl.DataFrame(shown), column_config=config, hide_index=True, height=282, placeholder="")
+    if not plan.layout.ratings:
+        layout.note("No ratings were found. Lager works without them, but cannot tell praise from blame.")
+    if len(problems):
+        row, problem = problems.row(0)
+        among = f"{count(len(problems), 'problem')} in the first {count(len(survey.sample), 'row')}"
+        st.warning(literal(f"{among}. Row {row}: {problem} You can download all such rows after the import."))
