@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from annotations.agreement.masking import Mask
 from annotations.agreement.reading import advice, figure, grade
 from annotations.agreement.statistics import cohen_kappa, kappa_interval, observed_interval, paper_kappa
 from annotations.agreement.summary import Agreement, Pair
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Agreement",
+    "Mask",
     "Pair",
     "advice",
     "cohen_kappa",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from annotations.agreement.reading import advice, figure, grade, percent
+from annotations.agreement.reading import figure, overall
 from annotations.agreement.summary import Agreement, Pair
 
 _LISTED = 15  # pairs
@@ -28,14 +28,15 @@ def as_lines(agreement: Agreement) -> Iterator[str]:
         kappa = figure(pair.cohen_kappa, 4)
         if interval := agreement.interval(pair.a, pair.b):
             kappa += f" (95% interval {figure(interval[0])} to {figure(interval[1])})"
-        shared = "" if pair.observed is None else f", {percent(pair.observed)} agreement"
-        yield f"{pair.a} and {pair.b}: Cohen's κ {kappa}{shared}, the paper's κ {figure(pair.paper_kappa, 4)}, n = {pair.n}"
+        paper = figure(pair.paper_kappa, 4)
+        yield f"{pair.a} and {pair.b}: Cohen's κ {kappa}, the paper's κ {paper}, n = {pair.n:,}"
         yield f"  {pair.reading}"
         yield f"  {pair.left_out}"
     if len(pairs) > _LISTED:
         yield f"{len(pairs) - _LISTED:,} more pairs are in --json."
     if (alpha := agreement.krippendorff_alpha) is not None:
-        yield f"Krippendorff's α {figure(alpha, 4)} on {agreement.sentences:,} sentences: {grade(alpha)}. {advice(alpha)}"
+        yield f"Krippendorff's α {figure(alpha, 4)} on {agreement.sentences:,} sentences"
+        yield f"  {overall(alpha, agreement.observed, agreement.sentences)}"
     if (fleiss := agreement.fleiss_kappa) is not None:
         yield f"Fleiss' κ {figure(fleiss, 4)}"
 

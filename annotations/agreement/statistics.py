@@ -7,6 +7,7 @@ import numpy as np
 Interval = tuple[float, float]
 
 _RESAMPLES = 1000
+_FEWEST = 5  # reviews; resampling fewer gives intervals that are far too narrow
 _GROUPS = 500  # more reviews than this are resampled in bundles, which costs less and estimates the same spread
 
 
@@ -90,7 +91,7 @@ def _interval(
     statistic: Callable[[np.ndarray], np.ndarray], a: np.ndarray, b: np.ndarray, reviews: np.ndarray
 ) -> Interval | None:
     tallies = _tallies(a, b, np.unique(reviews, return_inverse=True)[1] % _GROUPS)
-    if (size := len(tallies)) < 2:
+    if (size := len(tallies)) < _FEWEST:
         return None
     draws = np.random.default_rng(0).integers(size, size=(_RESAMPLES, size)) + size * np.arange(_RESAMPLES)[:, None]
     weights = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)

@@ -30,7 +30,7 @@ class Pair:
 
     @property
     def reading(self) -> str:
-        return reading.explain(self.cohen_kappa, self.observed, self.chance)
+        return reading.explain(self.cohen_kappa, self.observed, self.chance, self.n)
 
     @property
     def left_out(self) -> str:
@@ -45,26 +45,42 @@ class Agreement:
 
     def __init__(self, labels: pl.DataFrame, aspect_ids: list[int]) -> None:
         """`labels` has at most one row for each annotator and sentence; `aspect_ids` are those on offer."""
-        self.labels = labels.with_columns(sentence=pl.struct(SENTENCE).rank("dense"))
+        number = pl.int_range(pl.len(), dtype=pl.UInt32)
+        self.labels = labels.with_columns(sentence=number).with_columns(pl.col("sentence").min().over(SENTENCE))
         self.aspect_ids = sorted({*aspect_ids, *labels["aspect_id"].unique()} - {AMBIGUOUS})
         self._volume: dict[str, int] = dict(labels["annotator"].value_counts().rows())
         self.annotators = sorted(self._volume)
 
-    def without(self, review_ids: pl.Series) -> "Agreement":
-        return Agreement(self.labels.filter(~pl.col("review_id").is_in(review_ids.implode())), self.aspect_ids)
+    def without(self, review_ids: pl.Series, annotator: str | None = None) -> "Agreement":
+        """Less everyone's labels on these reviews, or one person's."""
+        gone = pl.col("review_id").is_in(review_ids.implode())
+        kept = self.labels.filter(~(gone if annotator is None else gone & (pl.col("annotator") == annotator)))
+        if len(kept) == len(self.labels):
+            return self
+        rest = Agreement(kept, self.aspect_ids)
+        rest.annotators = self.annotators
+        return rest
 
     def between(self, a: str, b: str) -> "Agreement":
         return Agreement(self.labels.filter(pl.col("annotator").is_in([a, b])), self.aspect_ids)
+
+    def busiest(self) -> list[str]:
+        return sorted(self.annotators, key=lambda name: -self._volume.get(name, 0))
+
+    def partners(self, annotator: str) -> list[str]:
+        """Everyone else, those with the most sentences in common first."""
+        others = [name for name in self.annotators if name != annotator]
+        return sorted(others, key=lambda name: -self.pair(annotator, name).n)
 
     @property
     def sentences(self) -> int:
         """How many were given an aspect by several people."""
         return len(self._votes)
 
-    @property
+    @cached_property
     def review_ids(self) -> pl.Series:
-        """The reviews of those sentences."""
-        return self._compared["review_id"].unique()
+        """The reviews with a sentence that several people labelled."""
+        return self.labels.filter(pl.col("sentence").is_duplicated())["review_id"].unique()
 
     @property
     def observed(self) -> float | None:
@@ -144,7 +160,8 @@ class Agreement:
     def over_time(self, steps: int = 12, least: int = 30) -> pl.DataFrame:
         """`until`, `sentences`, `alpha` for equal runs of sentences, in the order that they got their last label."""
         times = self._compared.group_by("sentence").agg(pl.col("at").max()).sort("sentence")["at"].to_numpy()
-        runs = np.array_split(np.argsort(times, kind="stable"), np.clip(len(times) // least, 1, steps))
+        count = np.clip(min(len(times) // least, len(np.unique(times))), 1, steps)  # one import is one moment
+        runs = np.array_split(np.argsort(times, kind="stable"), count)
         rows = [(times[run[-1]], len(run), statistics.krippendorff_alpha(self._votes[run])) for run in runs if len(run)]
         return pl.DataFrame(rows, {"until": pl.Float64, "sentences": pl.Int64, "alpha": pl.Float64}, orient="row")
 

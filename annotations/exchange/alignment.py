@@ -29,6 +29,12 @@ def one_trail(aligned: pl.DataFrame) -> pl.DataFrame:
     return placed.filter(pl.col(edge) == pl.col(edge).last().over(SLOT) for edge in ("from", "to"))
 
 
+def moved(aligned: pl.DataFrame) -> int:
+    """How many spans went to sentences with other boundaries."""
+    differs = (pl.col("start") != pl.col("from")) | (pl.col("end") != pl.col("to"))
+    return aligned.filter(differs).n_unique(["annotator", "review_id", "from", "to"])
+
+
 def _bids(spans: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
     """Each span with the sentences that it bids for, found by search rather than by trying every sentence."""
     numbered = sentences.sort("review_id", "start").with_row_index("number")

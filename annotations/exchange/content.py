@@ -124,7 +124,7 @@ def refuse(labels: pl.DataFrame, wrong: pl.Expr, message: str) -> None:
     """Stop at the first `wrong` row. The `message` may name its columns in braces."""
     if len(found := labels.filter(wrong)):
         first = {
-            name: value[:80] if isinstance(value, str) else value for name, value in found.row(0, named=True).items()
+            name: value[:300] if isinstance(value, str) else value for name, value in found.row(0, named=True).items()
         }
         others = found.n_unique(["file", "row"]) - 1
         more = f" {others:,} more {'row is' if others == 1 else 'rows are'} like it." if others else ""
@@ -140,7 +140,7 @@ def plain_name(column: str) -> str:
 
 
 def text_of(value: Any) -> str | None:
-    return None if value is None or value == "" else str(value)
+    return None if value is None else str(value).strip() or None
 
 
 _MODES = ", ".join(get_args(Mode)) + "."

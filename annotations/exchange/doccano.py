@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 import polars as pl
 
-from annotations.exchange.content import ROW, TRAIL, Collector, Entry, LabelFile, Text, reading_row
+from annotations.exchange.content import ROW, TRAIL, Collector, Entry, LabelFile, Text, reading_row, text_of
 from annotations.exchange.offsets import Span, in_code_points
 from annotations.exchange.trails import by_review
 
@@ -53,9 +53,9 @@ def _answers(cells: pl.DataFrame) -> str | None:
 
 
 def _collect(collector: Collector, record: dict[str, Any], answers: list[Any], annotator: str) -> None:
-    row, text, review_id = record[ROW], record.get("text") or record.get("data") or "", record.get("review_id")
+    row, text, review_id = record[ROW], record.get("text") or record.get("data") or "", text_of(record.get("review_id"))
     order = float(record["sentence_index"]) if record.get("sentence_index") else None
-    number = collector.add_text(Text(text, review_id or None, order, None if review_id else record.get("id")))
+    number = collector.add_text(Text(text, review_id, order, None if review_id else text_of(record.get("id"))))
     categories = [Entry(annotator, answer) for answer in answers if isinstance(answer, str)]
     collector.add_choice(row, number, (0, len(text)), categories, whole=True)
     marked = [_span(answer) for answer in answers if not isinstance(answer, str)]

@@ -67,8 +67,9 @@ def write(labels: pl.DataFrame, texts: Mapping[str, str]) -> list[dict[str, Any]
 
 def form(colours: Mapping[str, str]) -> str:
     """The labelling configuration that shows the tasks of `write`, given each aspect's colour by name."""
-    labels = "".join(f"    <Label value={quoteattr(name)} background='{colours[name]}'/>\n" for name in colours)
-    return f'<View>\n  <Labels name="aspect" toName="text">\n{labels}  </Labels>\n  <Text name="text" value="$text"/>\n</View>\n'
+    labels = [f'    <Label value={quoteattr(name)} background="{colour}"/>' for name, colour in colours.items()]
+    choices = ['  <Labels name="aspect" toName="text">', *labels, "  </Labels>"]
+    return "\n".join(["<View>", *choices, '  <Text name="text" value="$text"/>', "</View>", ""])
 
 
 def _results(spans: dict[Span, list[Entry]], text: str) -> Iterator[dict[str, Any]]:

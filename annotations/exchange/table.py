@@ -23,6 +23,7 @@ def read(cells: pl.DataFrame, name: str) -> LabelFile:
     withdrawn = pl.col("withdrawn").str.to_lowercase().is_in(["yes", "true", "1"]).fill_null(False)
     rows = rows.with_columns(
         rating,
+        pl.col("review_id").str.strip_chars(),
         pl.col("mode").str.strip_chars().str.to_lowercase().fill_null("blind"),
         aspect=pl.when(~withdrawn).then("aspect"),
         blank=pl.col("aspect").is_null() & ~withdrawn,

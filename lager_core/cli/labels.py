@@ -18,11 +18,12 @@ def import_(
     project: ProjectFolder,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="From Lager, Label Studio or doccano.")],
     field: Annotated[str | None, typer.Option(metavar="NAME", help="The Label Studio field with the aspects.")] = None,
+    add_aspects: Annotated[bool, typer.Option("--add-aspects", help="Add aspects that the project lacks.")] = False,
 ) -> None:
     """Add labels. A file that holds its texts can start a new project."""
     from lager_core.project.label_import import import_labels
 
-    print("\n".join(import_labels(project, *files, field=field).lines()))
+    print("\n".join(import_labels(project, *files, field=field, add_aspects=add_aspects).lines()))
 
 
 @labels.command()

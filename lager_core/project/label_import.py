@@ -1,30 +1,25 @@
 """Bringing labels in, with their texts if the project lacks them. An import is whole or absent."""
 
-import os
-import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from annotations import exchange
-from annotations.aspects import AMBIGUOUS_NAME, MAX_ASPECTS, fold
+from annotations.aspects import AMBIGUOUS_NAME, fold
 from annotations.exchange import alignment, trails
-from annotations.exchange.content import ROW, LabelFile, leave_out, refuse
+from annotations.exchange.content import LabelFile, leave_out, refuse
 from annotations.labels import Label
 from lager_core import progress
-from lager_core.corpus import limits, tables
 from lager_core.corpus.batch import SPANS, sentence_rows
 from lager_core.corpus.corpus import Corpus
-from lager_core.errors import LagerError
 from lager_core.project import label_texts
+from lager_core.project.importing import import_reviews
+from lager_core.project.label_files import File, is_label_export, read_labels
 from lager_core.project.project import Project
 
-File = str | os.PathLike[str]
+__all__ = ["LabelImport", "import_labels", "is_label_export"]
 
 _IMPORTED = "imported_labels"  # the setting that lists the runs of label ids which came from files
 
@@ -33,8 +28,9 @@ _IMPORTED = "imported_labels"  # the setting that lists the runs of label ids wh
 class LabelImport:
     left_out: pl.DataFrame  # `file`, `row`, `reason`
     adjusted: int  # spans that went to sentences with other boundaries
-    new_reviews: int
     new_aspects: list[str]
+    new_reviews: int = 0
+    unusable_texts: int = 0
     added: int = 0
     known: int = 0  # entries that the project had already
     annotators: list[str] = field(default_factory=list)
@@ -44,6 +40,9 @@ class LabelImport:
         by = f" by {', '.join(people) if len(people) <= 5 else _count(len(people), 'annotator')}" if people else ""
         lines = [f"Imported {_count(self.added, 'label')}{by}."]
         lines += [f"Added {_count(self.new_reviews, 'review')} from the file's texts."] * bool(self.new_reviews)
+        lines += [f"Skipped {_count(self.unusable_texts, 'unlabelled text')}, past the limits."] * bool(
+            self.unusable_texts
+        )
         lines += [f"Added the aspects {', '.join(self.new_aspects)}."] * bool(self.new_aspects)
         lines += [f"Already in the project: {_count(self.known, 'label')}."] * bool(self.known)
         lines += [f"{_count(self.adjusted, 'span')} adjusted to Lager's sentences, {len(self.left_out):,} left out."]
@@ -54,75 +53,32 @@ class LabelImport:
         return lines
 
 
-def import_labels(project: Project | File, *files: File, field: str | None = None) -> LabelImport:
+def import_labels(
+    project: Project | File, *files: File, field: str | None = None, add_aspects: bool = False
+) -> LabelImport:
     """Add the labels in these files to a project, or to a folder where one is to be made of the files' texts.
 
     `field` names the question about aspects in a Label Studio export that has several.
     """
-    if not isinstance(project, Project) and Project.exists(Path(project).expanduser()):
-        project = Project(project)
-    corpus = project.corpus if isinstance(project, Project) else Corpus(())
-    aspects = list(project.aspects.ids()) if isinstance(project, Project) else [AMBIGUOUS_NAME]
+    folder = project.folder if isinstance(project, Project) else Path(project).expanduser()
+    opened = project if isinstance(project, Project) else Project(folder) if Project.exists(folder) else None
+    corpus, known = (opened.corpus, list(opened.aspects.ids())) if opened else (Corpus(()), [AMBIGUOUS_NAME])
     progress.report("Reading labels")
-    content = LabelFile.join([found for file in files for found in _read(Path(file).expanduser(), aspects, field)])
+    content = read_labels(files, known, field)
     labels, differing, reviews = _locate(corpus, content)
-    new_aspects = _new_aspects(labels, aspects, content.typed)
+    new_aspects = _new_aspects(labels, known)
+    if opened and opened.aspects.active() and not add_aspects:
+        _refuse_slips(labels, new_aspects, opened, content.typed)
     aligned = alignment.align(labels, _sentences(corpus, labels, reviews))
     homeless = leave_out(aligned.filter(pl.col("start").is_null()), "mostly outside a sentence, or outweighed in it")
-    moved = aligned.filter((pl.col("start") != pl.col("from")) | (pl.col("end") != pl.col("to")))
-    left_out = pl.concat([content.left_out, differing, homeless])
-    result = LabelImport(
-        left_out, moved.n_unique(["file", "row", "annotator", "from", "to"]), len(reviews), new_aspects
-    )
-
-    def store(project: Project) -> None:
-        _store(project, alignment.one_trail(aligned), result)
-
+    result = LabelImport(pl.concat([content.left_out, differing, homeless]), alignment.moved(aligned), new_aspects)
+    store = partial(_store, labels=alignment.one_trail(aligned), result=result)
     if len(reviews):
-        from lager_core.project.importing import import_reviews
-
-        import_reviews(project, reviews, name=Path(files[0]).name, aspects=[], then=store)
+        imported = import_reviews(opened or folder, reviews, name=Path(files[0]).name, aspects=[], then=store)
+        result.new_reviews, result.unusable_texts = imported.added, imported.rejected
     else:
-        store(project if isinstance(project, Project) else Project(project))
+        store(opened or Project(folder))
     return result
-
-
-def is_label_export(file: File) -> bool:
-    """Whether a file holds labels rather than reviews."""
-    path = Path(file).expanduser()
-    if _members(path):
-        return True
-    with closing(tables.read_chunks(path)) as chunks:  # type: ignore[type-var]
-        return exchange.holds_labels(tables.cells(next(chunks)))
-
-
-def _read(path: Path, aspects: Sequence[str], field: str | None) -> Iterator[LabelFile]:
-    for file in _unpacked(path):
-        yield exchange.read(tables.read_table(file, numbered=True).rename({tables.ROW: ROW}), file.name, aspects, field)
-
-
-def _members(path: Path) -> list[zipfile.ZipInfo]:
-    """The annotators' files, if this is a zip as doccano downloads them."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = [member for member in archive.infolist() if not Path(member.filename).name.startswith(".")]
-    except (OSError, zipfile.BadZipFile, NotImplementedError, ValueError):
-        return []
-    return [member for member in members if member.filename.endswith((".jsonl", ".json")) and member.file_size]
-
-
-def _unpacked(path: Path) -> Iterator[Path]:
-    if not (members := _members(path)):
-        yield path
-        return
-    if sum(member.file_size for member in members) > (limit := limits.unpacked_bytes(path.stat().st_size)):
-        raise LagerError(f"{path.name} unpacks to more than {limit:,} bytes, the limit for its size. Unpack it first.")
-    with zipfile.ZipFile(path) as archive, TemporaryDirectory() as scratch:
-        for member in members:
-            try:
-                yield Path(archive.extract(member, scratch))
-            except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-                raise LagerError(f"{path.name} is damaged or has a password ({error}). Download it again.") from None
 
 
 def _locate(corpus: Corpus, content: LabelFile) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
@@ -144,21 +100,26 @@ def _sentences(corpus: Corpus, labels: pl.DataFrame, new_reviews: pl.DataFrame) 
     return pl.concat([sentence_rows(stored), sentence_rows(new_reviews)])
 
 
-def _new_aspects(labels: pl.DataFrame, known: Sequence[str], typed: bool) -> list[str]:
+def _new_aspects(labels: pl.DataFrame, known: Sequence[str]) -> list[str]:
+    new: dict[str, str] = {}
+    for name in labels["aspect"].drop_nulls().unique(maintain_order=True):
+        if fold(name) not in known:
+            new.setdefault(fold(name), name)
+    return list(new.values())
+
+
+def _refuse_slips(labels: pl.DataFrame, new_aspects: list[str], project: Project, typed: bool) -> None:
     """A typed name that is unknown is a slip, and so is a file that shares no aspect with the project."""
-    names = labels["aspect"].drop_nulls().unique(maintain_order=True).to_list()
-    new = [name for name in names if fold(name) not in known]
-    if len(known) > 1 and (typed or len(new) == len(names)):
-        listed = ", ".join(known).replace("{", "{{").replace("}", "}}")
-        remedy = f"is none of {listed}. Correct it, or add it on the Data page."
-        refuse(labels, pl.col("aspect").is_in(new), "the aspect {aspect!r} " + remedy)
-    if len(distinct := list({fold(name): name for name in reversed(new)}.values())) > MAX_ASPECTS:
-        raise LagerError(f"The labels name {len(distinct):,} aspects, and a project can have {MAX_ASPECTS}.")
-    return sorted(distinct, key=new.index)
+    if typed or len(new_aspects) == len(_new_aspects(labels, [])):
+        listed = pl.lit(", ".join(aspect.name for aspect in project.aspects.active()))
+        message = "the aspect {aspect!r} is none of {listed}. Correct it, or add it (--add-aspects)."
+        refuse(labels.with_columns(listed=listed), pl.col("aspect").is_in(new_aspects), message)
 
 
 def _store(project: Project, labels: pl.DataFrame, result: LabelImport) -> None:
     with project.database.transaction():
+        absent = pl.Series(project.corpus.locate(labels["review_id"]) < 0)
+        refuse(labels, pl.lit(absent), "review {review_id!r} is past the limits on a review, or was just deleted.")
         for name in result.new_aspects:
             project.aspects.add(name)
         known = project.aspects.ids()
