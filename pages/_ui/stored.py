@@ -54,7 +54,7 @@ def _exporter(project: Project, suffix: str) -> Callable[[], bytes]:
 
 
 def _imports(project: Project) -> None:
-    layout.section("Imports", "A file that is too large to upload goes through the command lager import.")
+    layout.section("Imports", "Undoing one removes the reviews that it added.")
     for found in removing.imports(project):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(found.source, width="stretch")
@@ -67,8 +67,9 @@ def _imports(project: Project) -> None:
 
 def _delete(project: Project) -> None:
     layout.section("Delete a review", "Its id is shown on the Reviews page.")
+    linked = st.query_params.get("review", "")
     with st.form("delete", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        id = st.text_input("Review id", placeholder="Review id", label_visibility="collapsed").strip()
+        id = st.text_input("Review id", linked, placeholder="Review id", label_visibility="collapsed").strip()
         asked = st.form_submit_button("Delete")
     if not (asked and id):
         return

@@ -57,18 +57,13 @@ def confirm(project: Project | None) -> None:
     upload: _Upload = st.session_state[_PENDING]
     size = f"{count(upload.survey.size, 'row')}. " if upload.survey else ""
     layout.header(upload.path.name, f"{size}Check how it was understood. Nothing is saved yet.")
-    actions, messages = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     choices = upload_form.show(project, upload.survey) if upload.survey else _about_labels()
-    with actions:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         name = "" if project else st.text_input("Project name", _free_name(upload.path), max_chars=60, width=300)
-        go = st.button("Import" if project else "Import and start labelling", type="primary", disabled=not choices)
+        go = st.button("Add to the project" if project else "Create the project", type="primary", disabled=not choices)
         st.button("Choose another file", on_click=st.session_state.pop, args=(_PENDING, None), type="tertiary")
     if go and choices:
-        with messages:
-            try:
-                _import(project, project.folder if project else new_folder(name), upload, choices)
-            except LagerError as error:
-                st.error(literal(str(error)))
+        _import(project, project.folder if project else new_folder(name), upload, choices)
 
 
 def outcome() -> None:

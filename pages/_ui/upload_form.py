@@ -1,9 +1,11 @@
 """A preview of a file as reviews, with everything that was guessed open to correction."""
 
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lager_core import Project
 from lager_core.corpus.batch import EXTRA, RATING
@@ -18,6 +20,7 @@ from pages._ui.text import literal
 
 _NONE = ""
 _SCALES = ["1-5", "1-5/0.5", "0-5", "1-7", "1-10", "0-10", "0-100"]
+_WIDTHS = [2, 3, 2, 4]
 _SHOWN = 100  # reviews
 
 
@@ -32,7 +35,7 @@ def show(project: Project | None, survey: Survey) -> Choices | None:
     with aspects:
         choices = _aspects(project, survey, choices, guess)
     try:
-        with details.expander("Ratings, scales and seed words"):
+        with details.expander("Ratings, scales and seed words"), st.container(key="upload-details"):
             choices = _details(project, survey, choices)
         plan = plan_import(project, survey, choices).checked()
     except LagerError as error:
@@ -51,7 +54,7 @@ def _roles(project: Project | None, survey: Survey) -> tuple[Choices, Plan | Non
     guessed = {role: guess and getattr(guess.layout, role) for role in ("text", "id", "item")}
     guessed["date"] = (guess and guess.layout.date) or columns.date_column(survey)
     places = iter(st.columns(5))
-    chosen = {role: _column(next(places), role, survey, column, f"upload-{role}") for role, column in guessed.items()}
+    chosen = {role: _column(next(places), survey, column, label=role.title()) for role, column in guessed.items()}
     if not chosen["text"]:
         return Choices(), None
     choices = Choices(**chosen)  # type: ignore[arg-type]
@@ -61,10 +64,10 @@ def _roles(project: Project | None, survey: Survey) -> tuple[Choices, Plan | Non
     return replace(choices, language=code, day_first=_day_first(survey, chosen["date"])), guess
 
 
-def _column(place: st.delta_generator.DeltaGenerator, label: str, survey: Survey, guess: str | None, key: str) -> str:
+def _column(place: DeltaGenerator, survey: Survey, guess: str | None, **widget: Any) -> str:
     options = [_NONE, *survey.columns]
     return place.selectbox(
-        label.capitalize(), options, options.index(guess or _NONE), lambda name: name or "None", key=key
+        options=options, index=options.index(guess or _NONE), format_func=lambda name: name or "None", **widget
     )
 
 
@@ -77,18 +80,19 @@ def _day_first(survey: Survey, column: str) -> bool | None:
 
 
 def _aspects(project: Project | None, survey: Survey, choices: Choices, guess: Plan) -> Choices:
-    has_some = bool(project and project.aspects.active())
-    ideas = {} if has_some or len(guess.aspects) > 1 else suggest_aspects(survey.examples(guess.layout.text))
-    default = list(dict.fromkeys([*ideas, *guess.aspects]))
+    present = [aspect.name for aspect in project.aspects.active()] if project else []
+    ideas = {} if present or len(guess.aspects) > 1 else suggest_aspects(survey.examples(guess.layout.text))
+    offered = dict.fromkeys([*ideas, *guess.aspects, *columns.rated_aspects(survey, guess.layout.used), *TOPICS])
+    label = "Aspects: what a sentence can be about" + " (suggested by the texts)" * bool(ideas)
     chosen = st.multiselect(
-        "Aspects: what a sentence can be about" + (" (suggested by the texts)" if ideas else ""),
-        list(dict.fromkeys([*default, *columns.rated_aspects(survey, guess.layout.used), *TOPICS])),
-        default,
+        literal(f"New aspects, beside {', '.join(present)}") if present else label,
+        [name for name in offered if name not in present],
+        [] if present else list(dict.fromkeys([*ideas, *guess.aspects])),
         accept_new_options=True,
         placeholder="Type an aspect and press Enter",
         select_all=False,
     )
-    if len(chosen) < 2 and not has_some:
+    if len(chosen) < 2 and not present:
         layout.note("Type the topics that you care about into this field, such as price or service.")
     return replace(choices, aspects=chosen, seed_words={name: ideas[name] for name in chosen if name in ideas})
 
@@ -97,27 +101,28 @@ def _details(project: Project | None, survey: Survey, choices: Choices) -> Choic
     """One row for each aspect, and one for the overall rating if it is no aspect."""
     plan = plan_import(project, survey, choices)
     ratings, scales, seed_words = {}, {}, {}
+    for place, heading in zip(st.columns(_WIDTHS), ["Aspect", "Rated in", "Scale", "Words that mark it"], strict=True):
+        place.caption(heading)
     for aspect in dict.fromkeys([*plan.aspects, *plan.layout.ratings, plan.overall]):
-        name, column, scale, seeds = st.columns([2, 3, 2, 4], vertical_alignment="bottom")
+        name, column, scale, seeds = st.columns(_WIDTHS, vertical_alignment="center")
         name.text(aspect)
         guessed = plan.layout.ratings.get(aspect)
-        ratings[aspect] = _column(column, "rated in", survey, guessed and guessed.name, f"upload-rating-{aspect}")
-        same = guessed and guessed.name == ratings[aspect]
-        found = guessed.scale if guessed and same else stars.guess_scale(survey.values.get(ratings[aspect], {}))
+        ratings[aspect] = _column(column, survey, guessed and guessed.name, **_cell("Rating column", aspect))
+        kept = guessed and guessed.name == ratings[aspect] and guessed.scale
+        found = kept or stars.guess_scale(survey.values.get(ratings[aspect], {})) or "None"
         scales[aspect] = scale.selectbox(
-            "Scale",
-            _SCALES,
-            None,
-            key=f"upload-scale-{aspect}",
-            placeholder=str(found or "None"),
-            accept_new_options=True,
-            disabled=not ratings[aspect],
+            options=_SCALES, index=None, placeholder=str(found), accept_new_options=True, **_cell("Scale", aspect)
         )
         if aspect in plan.aspects:
             words = ", ".join(plan.seed_words.get(aspect, []))
-            seed_words[aspect] = seeds.text_input("Words that mark it", words, key=f"upload-seeds-{aspect}").split(",")
+            seed_words[aspect] = seeds.text_input(value=words, **_cell("Seed words", aspect)).split(",")
     stated = {aspect: scale for aspect, scale in scales.items() if scale}
     return replace(choices, ratings=ratings, scales=stated, seed_words=seed_words)
+
+
+def _cell(what: str, aspect: str) -> dict[str, Any]:
+    """A widget under a heading: its label is for screen readers."""
+    return {"label": f"{what} of {literal(aspect)}", "key": f"upload-{what}-{aspect}", "label_visibility": "collapsed"}
 
 
 def _table(survey: Survey, plan: Plan) -> None:
@@ -125,11 +130,11 @@ def _table(survey: Survey, plan: Plan) -> None:
     shown = [column for column in reviews.head(_SHOWN) if column.count() or column.name.startswith(RATING)]
     shown.sort(key=lambda column: (column.name != "text", not column.name.startswith(RATING)))
     config = {column.name: st.column_config.Column(column.name.removeprefix(EXTRA)) for column in shown}
-    config["text"] = st.column_config.Column("text", width=380, pinned=True)
+    config["text"] = st.column_config.Column("text", width=380)
     for aspect, column in plan.layout.ratings.items():
         label = f"{aspect} {column.stored_scale.low:g}–{column.stored_scale.high:g}"
         config[RATING + aspect] = st.column_config.NumberColumn(label, help=literal(f"{column.name}: {column.scale}"))
-    st.dataframe(pl.DataFrame(shown), column_config=config, hide_index=True, height=282, placeholder="")
+    st.dataframe(pl.DataFrame(shown), column_config=config, hide_index=True, height=248, placeholder="")
     if not plan.layout.ratings:
         layout.note("No ratings were found. Lager works without them, but cannot tell praise from blame.")
     if len(problems):

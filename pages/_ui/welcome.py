@@ -13,6 +13,7 @@ from lager_core.explore.colours import colour
 from lager_core.project import cebab
 from lager_core.project.sample import create_sample
 from pages._ui import layout, session, upload, working
+from pages._ui.aspects import edit_aspects
 
 _HERE = Path(__file__).parent
 _EXAMPLE = [
@@ -29,6 +30,8 @@ def show(project: Project | None) -> None:
     if project:
         layout.header("Data", "This project has no reviews yet.", project)
         upload.card("Add your reviews")
+        if project.aspects.all():
+            edit_aspects(project)
         return
     layout.style()
     st.html(_hero())
@@ -42,6 +45,8 @@ def show(project: Project | None) -> None:
     with real, st.container(key="card-cebab", height="stretch"):
         layout.section("Try real reviews", "2,299 restaurant reviews from CEBaB (Abraham et al. 2022, CC BY 4.0).")
         open_cebab = st.button("Download CEBaB", width="stretch", help=f"2 MB, from {cebab.HOME}")
+    with st.container(key="privacy"):
+        layout.note("Your reviews and labels stay on the computer that runs Lager.")
     if open_sample:
         _start("Synthetic beer sample", create_sample, "overview")
     if open_cebab:

@@ -28,10 +28,10 @@ _DATE = _names("""
 """)
 _RATING_WORDS = {"rating", "ratings", "score", "scores", "star", "stars", "review", "reviews", "rated"}
 _OVERALL = {"", OVERALL, "total", "general", "user", "reviewer", "note", "estrellas", "puntuación", "sterne", "评分"}
-_NOT_RATINGS = _names("""
-    id index no nr num number count counts votes vote useful funny cool helpful helpfulness likes thumbs year month
-    week day days time age abv nights guests quantity qty version length size rank page label class fold split
-    column unnamed avg average mean
+_TALLIES = _names("id asin n row index no nr num number count counts votes vote avg average mean helpfulness")
+_SELDOM_RATINGS = _names("""
+    useful funny cool helpful likes thumbs year month week day days time age abv nights guests quantity qty version
+    length size rank page label class fold split column unnamed
 """)
 _PEOPLE = {"user", "author", "reviewer", "profile", "customer", "first", "last", "file"}
 
@@ -116,8 +116,9 @@ def rated_aspects(survey: Survey, taken: set[str | None]) -> list[str]:
 
 
 def _looks_rated(survey: Survey, column: str) -> bool:
-    values = survey.values[column]
-    if set(_words(column)) & set(_NOT_RATINGS) or not (scale := stars.guess_scale(values)):
+    values, words = survey.values[column], set(_words(column))
+    unlikely = _TALLIES if words & (_RATING_WORDS - {"review", "reviews"}) else _TALLIES + _SELDOM_RATINGS
+    if words.intersection(unlikely) or not (scale := stars.guess_scale(values)):
         return False
     if aspect_name(column) == OVERALL:
         return True

@@ -31,13 +31,14 @@ _SCRIPTS = {"ja": r"[\p{Hiragana}\p{Katakana}]", "zh": r"\p{Han}", "ko": r"\p{Ha
 
 
 def guess_language(texts: pl.Series) -> str:
-    """By script, or else by whose stop words the texts use most. English wins a tie."""
+    """By script, or else by whose stop words the texts use most. English wins a near tie."""
     texts = texts.drop_nulls().str.head(500)
     for code, script in _SCRIPTS.items():
         if 2 * texts.str.contains(script).sum() > len(texts):
             return code
     words = texts.str.to_lowercase().str.extract_all(r"\p{L}{2,}").explode()
-    return max(NAMES, key=lambda code: words.is_in(list(stopwordsiso.stopwords(code))).sum())
+    hits = {code: words.is_in(list(stopwordsiso.stopwords(code))).sum() for code in NAMES}
+    return max(hits, key=lambda code: hits[code] + 2 * (code == "en"))
 
 
 def language_code(given: str) -> str:

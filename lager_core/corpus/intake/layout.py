@@ -62,7 +62,7 @@ def convert(chunk: pl.DataFrame, layout: Layout, aspect_ids: dict[str, int]) -> 
         pl.coalesce(PROBLEM, _text_problem(pl.col(layout.text))),
         id=_name(layout.id),
         text=pl.col(layout.text),
-        item=_name(layout.item),
+        item=_name(layout.item).str.normalize("NFC"),
     )
     date, slips = _dates(chunk, layout)
     columns, zeros = [date], pl.zeros(len(chunk), pl.Int64, eager=True)

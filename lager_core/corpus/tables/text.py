@@ -42,6 +42,10 @@ class Text:
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[Text]:
     try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise LagerError(f"There is no text encoding called {encoding!r}. Try utf-8 or cp1252.") from None
+    try:
         with _open(path) as file:
             yield Text(path.name, io.TextIOWrapper(file, encoding or _encoding(path), "surrogateescape", newline=""))
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:

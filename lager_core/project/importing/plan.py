@@ -167,7 +167,7 @@ def _rate(survey: Survey, aspect: str, name: str, choices: Choices, stored: Scal
         if guessed and _clashes(survey.values[name], guessed, found):
             plan.doubts.append(
                 f"{name!r} in {survey.name} seems to run {guessed}, but the project rates {aspect} {found}. State the "
-                f"file's scale (--scale {aspect}=LOW-HIGH), or write ratings as 3/{guessed.high:g}, to have them converted."
+                f"file's scale (--scale {aspect}=LOW-HIGH), or write ratings as 3/{guessed.high:g}, to convert them."
             )
     else:
         doubt = f"{name!r} holds no ratings on a usual scale. If it has one, state it (--scale {aspect}=LOW-HIGH)."
