@@ -10,7 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from lager_core.errors import LagerError
-from pages._ui import gate, session, sidebar
+from pages._ui import gate, routes, session, sidebar
 from pages._ui.text import literal
 
 ICONS = {
@@ -77,4 +77,4 @@ async def _welcome(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-app = st.App(main, lifespan=_welcome, middleware=[Middleware(gate.Gate)])
+app = st.App(main, lifespan=_welcome, routes=routes.routes(), middleware=[Middleware(gate.Gate)])

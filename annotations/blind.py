@@ -11,9 +11,22 @@ from annotations import plan
 from annotations.database import Database
 from annotations.errors import LagerError
 
+_MANY = 50_000
+_drawn = [(pl.Series(dtype=pl.String), np.empty(0))]  # for a whole corpus's ids, which come again and again
+
 
 def draw(review_ids: pl.Series) -> np.ndarray:
     """A number in [0, 1) for each review that looks random and depends on its id alone. The lowest are the pool."""
+    if len(review_ids) < _MANY:
+        return _hash(review_ids)
+    known, draws = _drawn[0]
+    if known is not review_ids:
+        draws = _hash(review_ids)
+        _drawn[0] = (review_ids, draws)
+    return draws
+
+
+def _hash(review_ids: pl.Series) -> np.ndarray:
     bits = np.fromiter(map(zlib.crc32, review_ids.cast(pl.Binary)), np.uint32, len(review_ids))
     for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):  # MurmurHash3's mixer: a CRC keeps the ids' patterns
         bits = (bits ^ (bits >> shift)) * np.uint32(factor)
@@ -28,6 +41,11 @@ class BlindPool:
     def limit(self) -> float:
         """Reviews whose `draw` is below it are in the pool."""
         return max(plan.read(self._database).share, self._database.setting("least_pool", 0))
+
+    def holds(self, review_id: str) -> bool:
+        """Gold reviews are labelled blind too."""
+        is_gold = self._database.query("SELECT 1 FROM gold WHERE review_id = ?", [review_id])
+        return bool(is_gold or draw(pl.Series([review_id]))[0] < self.limit)
 
     def widen(self, limit: float, *, has_model: bool) -> None:
         """Keep the pool at least this wide, whatever the share: a small project needs some reviews in it too."""

@@ -7,9 +7,12 @@ import polars as pl
 
 from annotations import plan
 from annotations.aspects import Aspects
+from annotations.assignments import Assignments
 from annotations.blind import BlindPool
 from annotations.consensus import consensus
 from annotations.database import Database
+from annotations.flags import Flags
+from annotations.gold import Gold
 from annotations.labels import Label, Labels
 from annotations.people import People
 from annotations.requests import Requests
@@ -20,6 +23,9 @@ class Annotations:
         self.database = database
         self.aspects = Aspects(database)
         self.labels = Labels(database)
+        self.assignments = Assignments(database)
+        self.flags = Flags(database)
+        self.gold = Gold(database, self.labels)
         self.people = People(database)
         self.pool = BlindPool(database)
         self.requests = Requests(database)
@@ -41,7 +47,7 @@ class Annotations:
 
     def trusted(self, labels: pl.DataFrame) -> pl.DataFrame:
         """Without excluded people, and without other people's attempts at gold reviews."""
-        authors = dict(self.database.query("SELECT review_id, author FROM gold"))
+        authors = self.gold.authors()
         author = pl.col("review_id").replace_strict(authors, default=pl.col("annotator"), return_dtype=pl.String)
         included = ~pl.col("annotator").is_in(self.people.excluded())
         return labels.filter(included, (pl.col("annotator") == author) | (pl.col("mode") == "ruling"))

@@ -102,6 +102,11 @@ def key(folder: Path) -> str:
     return hashlib.sha256(os.fsencode(folder.name)).hexdigest()[:12]
 
 
+def identity(project: Project) -> str:
+    """What a browser knows a project by. Another project that comes to have its name has another."""
+    return f"{key(project.folder)}-{project.database.setting('id')}"
+
+
 def system_user() -> str:
     try:
         return getpass.getuser()

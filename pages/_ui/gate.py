@@ -30,7 +30,7 @@ class Gate:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
-        local = not is_shared() and all(not end or _is_loopback(end[0]) for end in (scope["server"], scope["client"]))
+        local = not is_shared() and all(not end or is_loopback(end[0]) for end in (scope["server"], scope["client"]))
         if _is_foreign(request, local=local):
             answer: Response | None = _notice("Lager does not answer other sites. Behind a proxy, use --team.", 403)
         else:
@@ -47,7 +47,7 @@ class Gate:
 
 def is_shared() -> bool:
     """Whether the server was started for other machines."""
-    return bool(os.environ.get("LAGER_TEAM")) or not _is_loopback(st.get_option("server.address") or "")
+    return bool(os.environ.get("LAGER_TEAM")) or not is_loopback(st.get_option("server.address") or "")
 
 
 def base_path() -> str:
@@ -74,7 +74,7 @@ def access(request: HTTPConnection) -> Access:
     return Site.served().access(request.cookies, request.headers.get("host", ""))
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:
@@ -85,7 +85,7 @@ def _is_foreign(request: HTTPConnection, *, local: bool) -> bool:
     """With sign-in any Host will do, since a sign-in holds only on the host where it was made."""
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
     try:
-        rebound = local and not _is_loopback(urlsplit(f"//{host}").hostname or "")
+        rebound = local and not is_loopback(urlsplit(f"//{host}").hostname or "")
         return rebound or (origin is not None and urlsplit(origin).netloc.lower() != host.lower())
     except ValueError:
         return True

@@ -61,6 +61,7 @@ def _switch() -> None:
 def _rename(project: Project) -> None:
     if not (typed := st.session_state["sidebar-name"].strip()):
         return
+    project.annotations.assignments.release(session.viewer().name)
     if session.is_local():
         st.session_state[session.NAME] = clean_name(typed)
     elif session.access().owner:

@@ -1,0 +1,162 @@
+"""Which review each person gets next."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import polars as pl
+
+from annotations.assignments import SHARED_WORK
+from annotations.blind import draw
+from annotations.deck import Deck, unassigned
+from annotations.requests import ANYBODY
+from annotations.store import Annotations
+
+LEASE_SECONDS = 30 * 60  # without a label for this long, what a person holds may go to others
+_OPENING = 3  # blind reviews that everybody begins with
+_CATCH_UP = 10  # as many of those as there are colleagues' reviews to compare with; also the least that a pool holds
+
+Pick = tuple[str, str]  # a review's id, and why it was picked
+
+_EXCLUDED = "annotator IN (SELECT name FROM people WHERE excluded)"
+_AT_WORK = (
+    "EXISTS (SELECT 1 FROM assignments AS other WHERE other.annotator = assignments.annotator AND state = 'done')"
+)
+
+
+class Queue:
+    """One person's turn at the queue."""
+
+    def __init__(self, annotations: Annotations, deck: Deck, annotator: str, *, has_model: bool) -> None:
+        self._annotations = annotations
+        self._database = annotations.database
+        self._deck = deck
+        self._annotator = annotator
+        self._has_model = has_model
+        self._plan = annotations.plan
+        least = deck.limit_for(min(_CATCH_UP, math.ceil(len(deck) / 2)))
+        if annotations.pool.limit < least:
+            annotations.pool.widen(least, has_model=has_model)
+        self._limit = annotations.pool.limit
+
+    def fill(self, size: int, preferred: Sequence[str] = ()) -> None:
+        """Give them reviews until they hold `size`. Outside the blind pool, the `preferred` come first."""
+        pool, rest = self._deck.fresh(self._database, 0, self._limit), self._deck.fresh(self._database, self._limit, 1)
+        with self._database.transaction():
+            self._draw_new()
+            missing = size - len(self._annotations.assignments.held(self._annotator))
+            picks = self._picks(pool, rest, preferred)
+            while missing > 0 and (pick := next(picks, None)):
+                missing -= self._give(*pick)
+
+    def fill_requests(self, size: int) -> None:
+        """Give them what the lead asked for, until they hold `size` of those."""
+        sql = "SELECT id, review_id, annotator FROM requests WHERE annotator IN (?, ?) ORDER BY id LIMIT 1"
+        assignments, me = self._annotations.assignments, self._annotator
+        missing = size - sum(held.reason in ("request", "redo") for held in assignments.held(me))
+        while missing > 0 and self._database.query(sql, [me, ANYBODY]):
+            with self._database.transaction():
+                for id, review_id, annotator in self._database.query(sql, [me, ANYBODY]):
+                    self._database.execute("DELETE FROM requests WHERE id = ?", [id])
+                    if annotator == me:
+                        assignments.give(me, review_id, "redo", blind=True, since=self._annotations.labels.last_id())
+                        missing -= 1
+                    elif self._is_free(review_id):
+                        missing -= self._give(review_id, "request")
+
+    def fill_test(self, reason: str) -> None:
+        """Give them a round of gold reviews, if they have not had this round."""
+        with self._database.transaction():
+            if not self._annotations.assignments.with_reason(self._annotator, reason):
+                for _, review_id in zip(range(self._plan.test_size), self.unseen_gold(), strict=False):
+                    self._give(review_id, reason)
+
+    def unseen_gold(self) -> Iterator[str]:
+        review_ids = self._database.column(
+            "SELECT review_id FROM gold WHERE NOT EXISTS (SELECT 1 FROM assignments"
+            " WHERE review_id = gold.review_id AND annotator = ? AND (state != 'returned' OR NOT blind))",
+            [self._annotator],
+        )
+        shuffled = sorted(zip(draw(pl.Series(review_ids, dtype=pl.String)), review_ids, strict=True))
+        return (review_id for _, review_id in shuffled if self._unseen(review_id))
+
+    def _picks(self, fresh_pool: Iterator[str], fresh_rest: Iterator[str], preferred: Sequence[str]) -> Iterator[Pick]:
+        short = self._unfinished("draw < :limit", self._plan.copies, holder=_AT_WORK)
+        comparable = {review_id for review_id, finished in short if finished}
+        pool = _because("pool", chain((review_id for review_id, _ in short), fresh_pool))
+        left = f"SELECT review_id FROM assignments WHERE state IN ('open', 'skipped', 'returned') OR {_EXCLUDED}"
+        abandoned = self._unfinished(f"review_id IN ({left}) AND +draw >= :limit", 1)
+        rest = chain(
+            _because("abandoned", (review_id for review_id, _ in abandoned)),
+            _because("instructive", iter(unassigned(self._database, preferred))),
+            _because("random", fresh_rest),
+        )
+        checks = _because("check", self.unseen_gold() if self._plan.spot_check_every else iter(()))
+        had, picked = self._had(), set()
+        while True:
+            catching_up = comparable - picked and had["pool"] < _CATCH_UP
+            blind_turn = catching_up or had["pool"] < _OPENING + self._plan.blind_rate * had.total()
+            check_turn = had.total() >= (had["check"] + 1) * self._plan.spot_check_every
+            sources = chain(checks if check_turn else (), *((pool, rest) if blind_turn else (rest, pool)))
+            if (pick := next((pick for pick in sources if pick[0] not in picked), None)) is None:
+                return
+            picked.add(pick[0])
+            had[pick[1]] += 1
+            yield pick
+
+    def _unfinished(self, scope: str, copies: int, holder: str = "1") -> list[tuple[str, int]]:
+        """Reviews given out before that too few people have, with how many finished them. The most finished first.
+
+        Only a `holder` counts for a review that is still open.
+        """
+        counts = f"state = 'done' OR state = 'open' AND (reason = 'redo' OR at > :lapsed AND {holder})"
+        return self._database.query(
+            f"SELECT review_id, sum(state = 'done') FROM assignments WHERE {scope} GROUP BY review_id"
+            f" HAVING sum(({counts}) AND NOT {_EXCLUDED}) < :copies AND NOT max(annotator = :me AND state != 'returned')"
+            " ORDER BY 2 DESC, min(draw) LIMIT 100",
+            {"limit": self._limit, "copies": copies, "me": self._annotator, "lapsed": time.time() - LEASE_SECONDS},
+        )
+
+    def _had(self) -> Counter[str]:
+        """How many reviews the queue has given them, by reason."""
+        sql = "SELECT reason, count(*) FROM assignments WHERE annotator = ? AND state != 'returned' AND reason != 'import'"
+        return Counter(dict(self._database.query(f"{sql} GROUP BY reason", [self._annotator])))
+
+    def _is_free(self, review_id: str) -> bool:
+        return not self._database.query(
+            "SELECT 1 FROM assignments WHERE review_id = ?"
+            " AND (state = 'done' OR state = 'open' AND at > ? AND annotator != ?)",
+            [review_id, time.time() - LEASE_SECONDS, self._annotator],
+        )
+
+    def _give(self, review_id: str, reason: str) -> bool:
+        if self._deck.locate([review_id]) == [None]:
+            return False
+        self._database.execute(
+            f"UPDATE assignments SET state = 'returned' WHERE review_id = ? AND state = 'open' AND at <= ?"
+            f" AND {SHARED_WORK}",
+            [review_id, time.time() - LEASE_SECONDS],
+        )
+        unaided = reason == "random" and not (self._has_model and self._plan.suggestions)
+        unaided |= reason == "abandoned" and not self._has_model
+        blind = (unaided or self._annotations.pool.holds(review_id)) and self._unseen(review_id)
+        self._annotations.assignments.give(self._annotator, review_id, reason, blind=blind)
+        return True
+
+    def _unseen(self, review_id: str) -> bool:
+        return self._annotations.pool.unseen(self._annotator, review_id, has_model=self._has_model)
+
+    def _draw_new(self) -> None:
+        """SQL cannot work out a draw, so new assignments get theirs here."""
+        review_ids = self._database.column("SELECT review_id FROM assignments WHERE draw IS NULL")
+        with self._database.transaction() as connection:
+            draws = draw(pl.Series(review_ids, dtype=pl.String)).tolist()
+            connection.executemany(
+                "UPDATE assignments SET draw = ? WHERE review_id = ?", zip(draws, review_ids, strict=True)
+            )
+
+
+def _because(reason: str, review_ids: Iterator[str]) -> Iterator[Pick]:
+    return ((review_id, reason) for review_id in review_ids)
