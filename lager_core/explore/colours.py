@@ -12,3 +12,8 @@ ACCENT = "#5E6AD2"  # for marks that stand for no aspect
 def colour(aspect_id: int) -> str:
     """It follows the id, so it survives renaming and reordering. 0 is `ambiguous`."""
     return _PALETTE[(aspect_id - 1) % len(_PALETTE)] if aspect_id else _AMBIGUOUS
+
+
+def ink(aspect_id: int) -> str:
+    """The aspect's colour, dark enough for text on white."""
+    return "#" + bytes(round(0.72 * channel) for channel in bytes.fromhex(colour(aspect_id)[1:])).hex()

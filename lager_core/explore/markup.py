@@ -1,5 +1,6 @@
 """HTML for the pages and the report, from one set of templates. Jinja escapes every value."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +10,10 @@ from urllib.parse import urlencode
 import jinja2
 
 from lager_core.explore.colours import colour
+from lager_core.explore.query import highlight
 
 TEMPLATES = Path(__file__).parent / "templates"
-STYLESHEET = TEMPLATES / "look.css"
+STYLESHEETS = [TEMPLATES / "look.css", TEMPLATES / "explore.css"]
 
 
 class Figure(NamedTuple):
@@ -33,8 +35,8 @@ class Sentence:
     href: str = ""  # see `link`
 
 
-def link(page: str, **query: object) -> str:
-    """A relative address in the app, less the empty parameters."""
+def link(page: str, /, **query: object) -> str:
+    """A relative address in the app, less the empty parameters. The page "" is the one that is open."""
     return f"{page}?{urlencode({name: value for name, value in query.items() if value not in (None, '')})}"
 
 
@@ -55,7 +57,7 @@ _environment = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_environment.globals |= {"colour": colour, "link": link}
+_environment.globals |= {"colour": colour, "link": link, "highlight": highlight, "log2": math.log2}
 _environment.filters |= {
     "count": "{:,}".format,
     "percent": "{:.0%}".format,

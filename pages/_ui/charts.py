@@ -76,7 +76,7 @@ def intervals(
     base = alt.Chart(rows.with_columns(colour=pl.Series(colours, dtype=pl.String))).encode(
         alt.Y("label:N", sort=rows["label"].to_list(), title=None)
         .scale(type="point", padding=0.5)
-        .axis(ticks=False, domain=False, labelLimit=220),
+        .axis(ticks=False, domain=False, labelLimit=220, labelBaseline="middle"),
         alt.Color("colour:N", scale=None),
         tooltip=["label:N", *(alt.Tooltip(f"{name}:Q", format=number_format) for name in ("value", "low", "high"))],
     )
@@ -86,3 +86,20 @@ def intervals(
     )
     dots = base.mark_circle(size=110, opacity=1).encode(value)
     st.altair_chart((dots + bars).properties(height=76 + 30 * len(rows)), width="stretch", alt=title)
+
+
+def trend(means: pl.DataFrame, names: Sequence[str], first_colour: str) -> None:
+    """A line for each of one or two `series`: `date`, `mean`, and `n`, which sizes the points."""
+    import altair as alt
+
+    lines = alt.Chart(means.with_columns(name=pl.Series(names)[means["series"]])).encode(
+        alt.X("date:T", title=None).scale(type="utc", padding=12).axis(format="%b %Y", tickCount=6),
+        alt.Y("mean:Q", title=None).scale(zero=False, padding=12).axis(tickCount=4),
+        alt.Color("name:N", title=None).scale(domain=names, range=[first_colour, "#8A8F98"]).legend(None),
+    )
+    points = lines.mark_point(filled=True, opacity=1).encode(
+        alt.Shape("name:N", legend=None).scale(domain=names, range=["circle", "diamond"]),
+        alt.Size("n:Q", legend=None).scale(range=[20, 140]),
+        tooltip=["name:N", alt.Tooltip("mean:Q", format=".2f"), alt.Tooltip("n:Q", title="ratings")],
+    )
+    st.altair_chart((lines.mark_line() + points).properties(height=200), width="stretch", alt="Mean rating over time")

@@ -16,8 +16,8 @@ _parts = markup.macros("parts")
 
 
 def style() -> None:
-    st.html(markup.STYLESHEET)
-    st.html(Path(__file__).with_name("app.css"))
+    for sheet in [*markup.STYLESHEETS, Path(__file__).with_name("app.css")]:
+        st.html(sheet)
 
 
 def header(title: str, lead: str = "", project: Project | None = None) -> None:

@@ -1,0 +1,1 @@
+"""Lexicons, search, items and the report, each read from one corpus and one model version."""

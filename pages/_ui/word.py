@@ -1,0 +1,58 @@
+"""The drawer that a word in a lexicon opens."""
+
+import streamlit as st
+
+from lager_core.explore import query
+from lager_core.explore.markup import macros
+from lager_core.project import jobs, retraining
+from lager_core.project.exploring import excerpts, lexicons
+from lager_core.project.exploring.explorer import Explorer
+from pages._ui import exploring, layout, session, url, view
+from pages._ui.text import literal
+
+
+def show_word(explorer: Explorer, word: str) -> None:
+    drawer = st.dialog(literal(f"“{word}”"), position="right", on_dismiss=lambda: url.change(word=None, star=None))
+    drawer(_contents)(explorer, word)
+
+
+def _contents(explorer: Explorer, word: str) -> None:
+    aspect_id = exploring.chosen_aspect(explorer, explorer.modelled)
+    stars = {f"{star:g}": star for star in explorer.lexicon.stars[explorer.modelled.index(aspect_id)]}
+    star = stars.get(url.value("star"))
+    if session.viewer().is_lead:
+        _actions(explorer, aspect_id, word)
+    if usage := lexicons.usage(explorer, word):
+        layout.note("How many times more often it is used for each aspect, and at each of that aspect's stars.")
+        view.show(macros("lexicons").usage(usage, explorer.names, url.here), "usage")
+    else:
+        layout.note("It is too rare or too common to have been weighed.")
+
+    layout.section("In people's words", explorer.names[aspect_id] + (f", {star:g} ★" if star is not None else ""))
+    if exploring.ready(explorer, Explorer.has_digests):
+        examples = excerpts.examples(explorer, word, aspect_id, star)
+        view.show(macros("reviews").quotes(examples, explorer.names, [query.phrase(word)], with_item=True), "examples")
+
+
+def _actions(explorer: Explorer, aspect_id: int, word: str) -> None:
+    project, name = explorer.project, literal(explorer.names[aspect_id])
+    is_seed, is_banned = lexicons.is_seed(project, aspect_id, word), word in project.settings.banned_words
+    with st.container(horizontal=True):
+        st.button(
+            f"Unseed from {name}" if is_seed else f"Make a seed word for {name}",
+            on_click=lexicons.set_seed,
+            args=(project, aspect_id, word, not is_seed),
+            help="A seed word tells the model that its sentences are about this aspect.",
+        )
+        st.button(
+            "Lift the ban" if is_banned else "Ban",
+            on_click=lexicons.set_banned,
+            args=(project, word, not is_banned),
+            help="A banned word leaves the lexicons now, and the model when you retrain.",
+        )
+        changed = st.session_state.setdefault(f"word-{aspect_id}-{word}", (is_seed, is_banned)) != (is_seed, is_banned)
+        if changed and st.button("Retrain", type="primary", disabled=jobs.is_running(project, retraining.JOB)):
+            retraining.start(project)
+            del st.session_state[f"word-{aspect_id}-{word}"]
+            url.change(word=None, star=None)
+            st.rerun()
