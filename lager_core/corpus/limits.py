@@ -11,9 +11,9 @@ JSON_DEPTH = 32
 DOCUMENT_CHARACTERS = 256_000_000
 DOCUMENT_OBJECTS = 5_000_000
 WORKBOOK_BYTES = 500_000_000  # unpacked
-SHEET_CELLS = 30_000_000
+SHEET_CELLS = 10_000_000
 
 
 def unpacked_bytes(packed: int) -> int:
-    """The most that a gzipped file may grow to. Reviews shrink to about a third."""
+    """The most that a compressed file may grow to. Reviews shrink to about a third."""
     return max(256_000_000, 100 * packed)

@@ -10,11 +10,12 @@ import polars as pl
 from lager_core import progress
 from lager_core.corpus import limits
 from lager_core.corpus.tables import PROBLEM, ROW, Source, cells, read_chunks
+from lager_core.corpus.tables.chunks import bytes_of
 from lager_core.errors import LagerError
 
 _SAMPLE = 1000  # rows
 _VALUES = 300  # the commonest of each column in each chunk
-_HELD_BYTES = 128_000_000  # a smaller file is read only once
+_HELD_BYTES = 192_000_000  # a smaller file is read only once
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def survey_of(source: Source, name: str | None = None, encoding: str | None = No
     progress.report(f"Reading {name}")
     values: dict[str, Counter[str]] = defaultdict(Counter)
     held: list[pl.DataFrame] | None = []
-    sample, size, held_bytes = pl.DataFrame(), 0, 0.0
+    sample, size, held_bytes = pl.DataFrame(), 0, 0
     for chunk in read_chunks(source, encoding):
         if not size:
             sample = chunk.head(_SAMPLE)
@@ -56,7 +57,7 @@ def survey_of(source: Source, name: str | None = None, encoding: str | None = No
             values[column.name].update(_commonest(column))
         if len(values) > limits.COLUMNS:
             raise LagerError(f"{name} has more than {limits.COLUMNS:,} columns, which is the limit.")
-        size, held_bytes = size + len(chunk), held_bytes + chunk.estimated_size()
+        size, held_bytes = size + len(chunk), held_bytes + bytes_of(chunk)
         held = [*held, chunk] if held is not None and held_bytes < _HELD_BYTES else None
     _check_rows(name, sample, values)
     missing = [pl.lit(None, pl.String).alias(column) for column in values if column not in sample]

@@ -15,6 +15,7 @@ from lager_core.errors import LagerError
 ROW = " row"
 PROBLEM = " problem"
 
+_CELL_BYTES = 16  # what Polars takes for a text cell, even a blank one
 _CHUNK_BYTES = 32_000_000
 
 
@@ -28,6 +29,10 @@ class Row(NamedTuple):
 def cells(chunk: pl.DataFrame) -> pl.DataFrame:
     """The file's own columns."""
     return chunk.drop(ROW, PROBLEM, strict=False)
+
+
+def bytes_of(frame: pl.DataFrame) -> int:
+    return int(frame.estimated_size()) + _CELL_BYTES * frame.height * frame.width
 
 
 def column_names(header: Iterable[str | None]) -> tuple[str, ...]:
@@ -49,13 +54,15 @@ def check_width(columns: int) -> None:
 
 def in_chunks(rows: Iterable[Row]) -> Iterator[pl.DataFrame]:
     chunk: list[Row] = []
+    names: set[str] = set()
     size = 0
     for row in rows:
-        if len(chunk) >= SHARD_SIZE or size > _CHUNK_BYTES:
+        if len(chunk) >= SHARD_SIZE or size + _CELL_BYTES * len(chunk) * len(names) > _CHUNK_BYTES:
             yield _frame(chunk)
-            chunk, size = [], 0
+            chunk, names, size = [], set(), 0
         chunk.append(row)
-        size += sum(map(len, filter(None, row.cells or ()))) + 16 * len(row.names)
+        names.update(row.names)
+        size += sum(map(len, filter(None, row.cells or ())))
     if not chunk:
         raise LagerError("The file is empty.")
     yield _frame(chunk)
@@ -70,7 +77,7 @@ def as_chunks(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
             yield _as_text(pl.concat(parts), done)
             parts, done, held, size = [], done + held, 0, 0
         parts.append(frame)
-        held, size = held + len(frame), size + int(frame.estimated_size())
+        held, size = held + len(frame), size + bytes_of(frame)
     yield _as_text(pl.concat(parts), done)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from statistics import median_high
 
-from lager_core.corpus.tables.chunks import Row, column_names
+from lager_core.corpus.tables.chunks import Row, check_width, column_names
 
 Line = tuple[int, list[str], str | None]  # its number, its cells, and its problem
 
@@ -16,7 +16,7 @@ _TOTAL = re.compile(r"(?i)\s*(grand )?(totals?|sum|summe|average|mean):?\s*")
 
 def under_header(lines: Iterable[Line]) -> Iterator[Row]:
     """Leaves out blank rows, whatever stands above the header, and the header where it comes again."""
-    lines = (line for line in lines if any(map(str.strip, line[1])) or line[2])
+    lines = filter(_is_filled, lines)
     head = list(islice(lines, _HEAD))
     readable = [line for line in head if not line[2]] or head
     if not readable:
@@ -31,6 +31,12 @@ def under_header(lines: Iterable[Line]) -> Iterator[Row]:
     for number, cells, problem in chain(body, lines):
         if cells != header:
             yield _row(number, names, cells, problem)
+
+
+def _is_filled(line: Line) -> bool:
+    _, cells, problem = line
+    check_width(len(cells))
+    return bool(problem) or any(map(str.strip, cells))
 
 
 def _header_place(rows: list[list[str]]) -> int:

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -41,49 +42,38 @@ class Text:
 
 @contextmanager
 def open_text(path: Path, encoding: str | None = None) -> Iterator[Text]:
+    with path.open("rb") as file:
+        packed = file.read(2) == b"\x1f\x8b"
     try:
-        "".encode(encoding or "utf-8")
-    except LookupError:
-        raise LagerError(f"There is no text encoding called {encoding!r}. Try utf-8 or cp1252.") from None
-    try:
-        with _open(path) as file:
-            yield Text(path.name, io.TextIOWrapper(file, encoding or _encoding(path), "surrogateescape", newline=""))
+        with gzip.open(path) if packed else path.open("rb") as file:
+            if packed:
+                _check_unpacked_size(file, limits.unpacked_bytes(path.stat().st_size))
+            yield Text(path.name, _decoded(file, encoding or _encoding(file)))
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise LagerError(f"The gzip file is damaged or cut short ({error}). Copy or download it again.") from None
     except UnicodeError as error:
         raise LagerError(f"Its text is damaged or cut short ({error}). Save it as UTF-8.") from None
 
 
-def _encoding(path: Path) -> str:
+def _check_unpacked_size(file: Any, limit: int) -> None:
+    if file.seek(limit + 1) > limit:
+        raise LagerError(f"It unpacks to more than {limit:,} bytes, the limit for its size. Unpack it first.")
+    file.seek(0)
+
+
+def _encoding(file: Any) -> str:
     import chardet
 
-    with _open(path) as file:
-        first = file.read(_BLOCK)
-        file.seek(0)
-        telling = next((block for block in iter(partial(file.read, _BLOCK), b"") if not block.isascii()), first)
+    first = file.read(_BLOCK)
+    blocks = chain([first], iter(partial(file.read, _BLOCK), b""))
+    telling = next((block for block in blocks if not block.isascii()), first)
+    file.seek(0)
     return chardet.detect(telling, max_bytes=_BLOCK, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
-def _open(path: Path) -> Any:
-    with path.open("rb") as file:
-        packed = file.read(2) == b"\x1f\x8b"
-    return _Gzip(path) if packed else path.open("rb")
-
-
-class _Gzip(gzip.GzipFile):
-    """Stops when the content outgrows the limit."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self._limit = limits.unpacked_bytes(path.stat().st_size)
-
-    def read(self, size: int | None = -1) -> bytes:
-        return self._checked(super().read(size))
-
-    def read1(self, size: int = -1) -> bytes:
-        return self._checked(super().read1(size))
-
-    def _checked(self, data: bytes) -> bytes:
-        if self.tell() > self._limit:
-            raise LagerError(f"It unpacks to more than {self._limit:,} bytes, the limit for its size. Unpack it first.")
-        return data
+def _decoded(file: Any, encoding: str) -> IO[str]:
+    """Bytes that are no text become surrogates, which spoil their own row alone."""
+    try:
+        return io.TextIOWrapper(file, encoding, "surrogateescape", newline="")
+    except LookupError:
+        raise LagerError(f"There is no text encoding called {encoding!r}. Try utf-8 or cp1252.") from None

@@ -50,7 +50,7 @@ def _sheets(path: Path) -> dict[str, pl.DataFrame]:
             check_width(sheet.width)
             if sheet.visible == "visible":
                 sheets[name] = sheet.to_polars().fill_null("")
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
         reason = str(error).partition("\n")[0]
         raise LagerError(f"The workbook is damaged or has a password ({reason}). Save it again, or as CSV.") from None
     return sheets
