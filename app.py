@@ -33,8 +33,15 @@ def main() -> None:
     st.set_page_config(layout="wide", page_icon=sidebar.ICON, initial_sidebar_state=216)
     try:
         _navigate()
-    except LagerError as error:
-        st.error(literal(str(error)))
+    except (LagerError, OSError) as error:
+        _explain(error)
+
+
+def _explain(error: Exception) -> bool:
+    """In place of a traceback, also for errors in callbacks and fragments."""
+    expected = isinstance(error, LagerError | OSError)
+    st.error(literal(str(error)) if expected else "Something went wrong. The server's console has the details.")
+    return True
 
 
 def _navigate() -> None:
@@ -77,4 +84,6 @@ async def _welcome(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-app = st.App(main, lifespan=_welcome, routes=routes.routes(), middleware=[Middleware(gate.Gate)])
+app = st.App(
+    main, lifespan=_welcome, on_script_error=_explain, routes=routes.routes(), middleware=[Middleware(gate.Gate)]
+)

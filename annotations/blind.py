@@ -26,6 +26,10 @@ def draw(review_ids: pl.Series) -> np.ndarray:
     return draws
 
 
+def shuffled(review_ids: list[str]) -> list[str]:
+    return [review_ids[index] for index in np.argsort(draw(pl.Series(review_ids, dtype=pl.String)))]
+
+
 def _hash(review_ids: pl.Series) -> np.ndarray:
     bits = np.fromiter(map(zlib.crc32, review_ids.cast(pl.Binary)), np.uint32, len(review_ids))
     for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):  # MurmurHash3's mixer: a CRC keeps the ids' patterns
@@ -60,8 +64,7 @@ class BlindPool:
             self._note_browsing(annotator, limit)
         guarded = self._among(
             review_ids,
-            "SELECT review_id FROM gold UNION ALL"
-            " SELECT review_id FROM assignments WHERE annotator = ? AND state != 'done' AND blind",
+            "SELECT review_id FROM gold UNION ALL SELECT review_id FROM assignments WHERE annotator = ? AND blind",
             annotator,
         )
         cleared = self._among(

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from annotations.aspects import AMBIGUOUS
+from annotations.blind import shuffled
 from annotations.database import Database
 from annotations.labels import SENTENCE, Labels
 
@@ -20,12 +21,9 @@ class Gold:
         return dict(self._database.query("SELECT review_id, author FROM gold ORDER BY at, review_id"))
 
     def candidates(self, author: str) -> list[str]:
-        """The reviews that this person finished and that are not gold yet. Those in the blind pool come first."""
-        return self._database.column(
-            "SELECT review_id FROM assignments WHERE annotator = ? AND state = 'done'"
-            " AND review_id NOT IN (SELECT review_id FROM gold) ORDER BY draw NULLS LAST, id",
-            [author],
-        )
+        """The reviews that this person finished and that are not gold yet, shuffled. The blind pool's come first."""
+        sql = "SELECT review_id FROM assignments WHERE annotator = ? AND state = 'done'"
+        return shuffled(self._database.column(f"{sql} AND review_id NOT IN (SELECT review_id FROM gold)", [author]))
 
     def mark(self, review_ids: Iterable[str], author: str) -> None:
         with self._database.transaction() as connection:

@@ -53,7 +53,7 @@ class _Snapshot:
 
 
 @lru_cache(maxsize=4)
-def _last_read(path: Path) -> list[_Snapshot]:
+def _last_read(path: Path, project_id: str) -> list[_Snapshot]:
     return [_Snapshot(_SCHEMA.to_frame())]
 
 
@@ -112,7 +112,7 @@ class Labels:
 
     def _snapshot(self) -> _Snapshot:
         """The log only grows, so read just what is new, unless what was read is no longer all there."""
-        shared = _last_read(self._database.path)
+        shared = _last_read(self._database.path, self._database.setting("id"))
         snapshot = shared[0]
         if not self._still_holds(snapshot.log):
             snapshot = _Snapshot(_SCHEMA.to_frame())

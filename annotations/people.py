@@ -17,6 +17,13 @@ class People:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def names(self) -> list[str]:
+        """Everyone who has labelled, was given work or was invited."""
+        return self._database.column(
+            "SELECT annotator FROM assignments WHERE state != 'returned' OR reason = 'correction'"
+            " UNION SELECT name FROM people UNION SELECT name FROM accounts"
+        )
+
     def excluded(self) -> list[str]:
         """Those whose labels are kept, but not learned from."""
         return self._database.column("SELECT name FROM people WHERE excluded ORDER BY name")

@@ -9,7 +9,7 @@ from itertools import chain
 import polars as pl
 
 from annotations.assignments import SHARED_WORK
-from annotations.blind import draw
+from annotations.blind import draw, shuffled
 from annotations.deck import Deck, unassigned
 from annotations.requests import ANYBODY
 from annotations.store import Annotations
@@ -79,8 +79,7 @@ class Queue:
             " WHERE review_id = gold.review_id AND annotator = ? AND (state != 'returned' OR NOT blind))",
             [self._annotator],
         )
-        shuffled = sorted(zip(draw(pl.Series(review_ids, dtype=pl.String)), review_ids, strict=True))
-        return (review_id for _, review_id in shuffled if self._unseen(review_id))
+        return (review_id for review_id in shuffled(review_ids) if self._unseen(review_id))
 
     def _picks(self, fresh_pool: Iterator[str], fresh_rest: Iterator[str], preferred: Sequence[str]) -> Iterator[Pick]:
         short = self._unfinished("draw < :limit", self._plan.copies, holder=_AT_WORK)
@@ -114,15 +113,19 @@ class Queue:
         counts = f"state = 'done' OR state = 'open' AND (reason = 'redo' OR at > :lapsed AND {holder})"
         return self._database.query(
             f"SELECT review_id, sum(state = 'done') FROM assignments WHERE {scope} GROUP BY review_id"
-            f" HAVING sum(({counts}) AND NOT {_EXCLUDED}) < :copies AND NOT max(annotator = :me AND state != 'returned')"
-            " ORDER BY 2 DESC, min(draw) LIMIT 100",
+            f" HAVING sum(({counts}) AND NOT {_EXCLUDED}) < :copies"
+            " AND NOT max(annotator = :me AND state != 'returned') ORDER BY 2 DESC, min(draw) LIMIT 100",
             {"limit": self._limit, "copies": copies, "me": self._annotator, "lapsed": time.time() - LEASE_SECONDS},
         )
 
     def _had(self) -> Counter[str]:
         """How many reviews the queue has given them, by reason."""
-        sql = "SELECT reason, count(*) FROM assignments WHERE annotator = ? AND state != 'returned' AND reason != 'import'"
-        return Counter(dict(self._database.query(f"{sql} GROUP BY reason", [self._annotator])))
+        rows = self._database.query(
+            "SELECT reason, count(*) FROM assignments"
+            " WHERE annotator = ? AND state != 'returned' AND reason != 'import' GROUP BY reason",
+            [self._annotator],
+        )
+        return Counter(dict(rows))
 
     def _is_free(self, review_id: str) -> bool:
         return not self._database.query(

@@ -25,7 +25,10 @@ def roster(annotations: Annotations) -> pl.DataFrame:
         pace=pl.when(seconds >= _LEAST_WORK).then(60 * (gaps < _BREAK).sum() / seconds),
         last=pl.col("at").max(),
     )
-    people = volume.join(_against_gold(annotations), on="annotator", how="left")
+    everyone = pl.DataFrame({"annotator": annotations.people.names()}, {"annotator": str})
+    people = everyone.join(volume, on="annotator", how="full", coalesce=True)
+    people = people.join(_against_gold(annotations), on="annotator", how="left")
+    people = people.with_columns(pl.col("reviews", "sentences").fill_null(0))
     return people.sort("sentences", "annotator", descending=[True, False])
 
 

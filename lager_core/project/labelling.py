@@ -101,8 +101,9 @@ def _work(project: Project, queue: Queue, annotator: str, *, has_model: bool, op
 
 
 def _test(project: Project, queue: Queue, annotator: str, reason: str) -> list[Assignment]:
-    assignments = project.annotations.assignments
+    assignments, people = project.annotations.assignments, project.annotations.people
     if not assignments.with_reason(annotator, reason):
+        people.begin_round(annotator, people.rounds(annotator))  # so that the lead sees them waiting
         assignments.release(annotator)
         queue.fill_test(reason)
     return [assignment for assignment in assignments.held(annotator) if assignment.reason == reason]

@@ -1,7 +1,6 @@
 """What the labeller and the outbox call. They bypass Streamlit's reruns, so a label costs one small write."""
 
 import json
-import string
 from collections.abc import Callable
 from typing import Any
 
@@ -14,13 +13,12 @@ from annotations import qualification
 from annotations.people import clean_name
 from lager_core import Project
 from lager_core.errors import LagerError
-from lager_core.explore.colours import colour
 from lager_core.project import jobs, labelling, retraining
 from lager_core.project.site import Access, Site, Viewer, identity, key
 from pages._ui import gate
+from pages._ui.labeller import keyed_aspects
 
 _MAX_BYTES = 4_000_000
-_KEYS = "123456789" + string.ascii_lowercase
 
 Body = dict[str, Any]
 
@@ -44,11 +42,7 @@ def _save(project: Project, viewer: Viewer, body: Body) -> Body:
 def _desk(project: Project, viewer: Viewer, body: Body) -> Body:
     reopen = [id for id in _field(body, "reopen", list) if isinstance(id, str)]
     state = labelling.desk(project, viewer.name, _field(body, "known", dict), reopen)
-    keys = {aspect.id: key for aspect, key in zip(project.aspects.active(), _KEYS, strict=False)}
-    aspects = [vars(aspect) | {"key": keys.get(aspect.id)} for aspect in project.aspects.all()]
-    aspects.append({"id": 0, "name": "ambiguous", "key": "0", "description": "About no aspect, or several equally."})
-    coloured = [aspect | {"colour": colour(aspect["id"])} for aspect in aspects]
-    return state | {"aspects": coloured, "training": retraining.status(project)}
+    return state | {"aspects": keyed_aspects(project), "training": retraining.status(project)}
 
 
 def _past(project: Project, viewer: Viewer, body: Body) -> Body:

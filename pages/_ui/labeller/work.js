@@ -28,6 +28,11 @@ class Work {
       }
     }
     this.held = held;
+    // Finished here but open there, as when the lead asks for a second look: forget it, to be sent it afresh.
+    for (const card of held.map((id) => this.cards.get(id))) {
+      const outdated = card && card !== this.card && isFinished(card) && !recent.some(({ review }) => review === card.id);
+      if (outdated) this.cards.delete(card.id);
+    }
     const keep = new Set([...held, ...this.trail.slice(-Work.KEPT), ...cards.map((card) => card.id)]);
     for (const id of this.cards.keys()) if (!keep.has(id)) this.cards.delete(id);
     this.trail = this.trail.filter((id) => this.cards.has(id));

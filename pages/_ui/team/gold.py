@@ -37,7 +37,7 @@ def _reviews(project: Project) -> None:
             hide_index=True,
             height=280,
             column_config={
-                "Gold": st.column_config.CheckboxColumn(width=50),
+                "Gold": st.column_config.CheckboxColumn(width=75),
                 "Review": st.column_config.Column(width=90),
             },
         )

@@ -28,7 +28,7 @@ def show(project: Project) -> None:
     finished, total = project.annotations.assignments.finished(), len(project.corpus)
     layout.figures(
         [
-            layout.Figure("People", f"{len(people):,}", "have given labels"),
+            layout.Figure("People", f"{len(people):,}", "labelling or invited"),
             layout.Figure("Reviews labelled", f"{finished:,}", f"of {total:,}"),
             layout.Figure("Gold reviews", f"{len(project.annotations.gold.authors()):,}", "to check people against"),
             layout.Figure("Open flags", f"{len(project.annotations.flags.unresolved()):,}", "waiting for a lead"),
@@ -48,7 +48,7 @@ def _table(project: Project, people: pl.DataFrame) -> pl.DataFrame:
     return people.with_columns(
         accepted=100 * pl.col("accepted"),
         gold=pl.format("{} of {}", "gold_right", "gold_sentences"),
-        last=pl.Series([_ago(at) for at in people["last"]]),
+        last=pl.Series([at and _ago(at) for at in people["last"]], dtype=pl.String),
         status=pl.Series([status(name) for name in people["annotator"]]),
     ).select(_COLUMNS.keys())
 
