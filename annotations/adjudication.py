@@ -23,3 +23,9 @@ def disagreements(labels: pl.DataFrame) -> pl.DataFrame:
 def unruled(sentences: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
     """The rows whose sentence has no ruling among these standing labels."""
     return sentences.join(labels.filter(_RULING), on=SENTENCE, how="anti", maintain_order="left")
+
+
+def rulings(labels: pl.DataFrame) -> pl.DataFrame:
+    """Each ruled sentence of these standing labels with its `aspect_id` and who `ruled` it, newest first."""
+    ruled = labels.filter(_RULING).sort("id", descending=True).unique(SENTENCE, keep="first", maintain_order=True)
+    return ruled.select(*SENTENCE, "aspect_id", ruled="annotator")

@@ -8,7 +8,7 @@ from annotations.agreement.reading import figure, grade, percent
 from pages._ui import agreement as charts
 from pages._ui import layout, session
 from pages._ui.layout import Figure
-from pages._ui.reveal import reveal_button
+from pages._ui.reveal import offer_reveal
 
 MATRIX_LIMIT = 150  # people
 
@@ -31,32 +31,35 @@ def show_pair(a: str, b: str) -> None:
     )
     st.text(pair.reading)
     layout.note(pair.left_out)
-    if pair.n + pair.ambiguous:
-        show_details(agreement.between(a, b), (a, b))
+    show_differences(a, b)
 
 
-def show_details(part: Agreement, pair: tuple[str, str] | None = None) -> None:
-    """The charts that name aspects."""
-    withheld = mask.withheld(part)
-    part = part.without(withheld)
-    if len(part.review_ids):
-        left, right = st.columns(2, gap="large")
+def show_aspects(visible: Agreement) -> None:
+    if visible.sentences:
+        rows = visible.by_aspect().rows()
+        layout.section("κ for each aspect", reading.hardest_aspect(rows, names))
+        charts.by_aspect(rows, names)
+
+
+def show_differences(a: str, b: str) -> None:
+    pair = agreement.between(a, b)
+    visible = pair.without(withheld := mask.withheld(pair))
+    if len(visible.review_ids):
+        left, right = st.columns([3, 2], gap="large")
         with left:
-            if pair:
-                layout.section("Where they differ", reading.commonest_mix_up(part.confusion().rows(), names))
-                charts.confusion(part, names, *pair)
-            else:
-                show_trend()
+            layout.section("Where they differ", reading.commonest_mix_up(visible.confusion().rows(), names))
+            charts.confusion(visible, names, a, b)
         with right:
-            layout.section("κ for each aspect", reading.hardest_aspect(part.by_aspect().rows(), names))
-            charts.by_aspect(part, names)
-    if len(withheld):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            layout.note(
-                f"Charts of aspects leave out the reviews that you have still to label blind: {len(withheld):,}."
-            )
-            if viewer.is_lead:
-                reveal_button(project, withheld, key=f"reveal-{bool(pair)}")
+            show_aspects(visible)
+    show_withheld(withheld, "pair")
+
+
+def show_withheld(review_ids: pl.Series, key: str) -> None:
+    if count := len(review_ids):
+        reviews = f"{count:,} review{'s' * (count > 1)}"
+        offer_reveal(
+            project, review_ids, f"Charts of aspects leave out {reviews} that you have still to label blind.", key
+        )
 
 
 def show_group() -> None:
@@ -68,32 +71,45 @@ def show_group() -> None:
             Figure(
                 "Fleiss' κ", "–" if fleiss is None else figure(fleiss, 3), uneven if fleiss is None else grade(fleiss)
             ),
-            Figure("Mean Cohen's κ", figure(agreement.cohen_kappa, 3), "over pairs, by their sentences"),
+            Figure("Cohen's κ", figure(agreement.cohen_kappa, 3), "of all pairs together"),
             Figure("Annotators", f"{len(people):,}", f"on {agreement.sentences:,} shared sentences"),
         ]
     )
 
 
-def show_people() -> None:
+def show_matrix(standing: pl.DataFrame) -> None:
+    many = len(people) > charts.NUMBERED
+    busiest = people[: MATRIX_LIMIT if many and st.session_state.get("everyone") else charts.NUMBERED]
+    layout.section("κ for each pair", f"The {len(busiest)} who labelled most." if len(busiest) < len(people) else "")
+    kappas = dict(standing.select("annotator", "kappa").drop_nulls().rows())
+    charts.matrix(agreement, sorted(busiest, key=lambda name: -kappas.get(name, -1)))
+    if many:
+        st.toggle("Show everyone" if len(people) <= MATRIX_LIMIT else "Show more people", key="everyone")
+
+
+def show_people(standing: pl.DataFrame) -> None:
+    layout.section("Each person", "Against the others, lowest first.")
+    standing = standing.sort(pl.col("sentences") < reading.FEW, "kappa", nulls_last=True)
+    grades = [grade(kappa) if sentences >= reading.FEW else "too few" for _, sentences, kappa in standing.rows()]
+    table = standing.select(Annotator="annotator", κ="kappa", Reading=pl.Series(grades), Sentences="sentences")
+    formats = {"κ": st.column_config.NumberColumn(format="%.2f")}
+    st.dataframe(table, hide_index=True, column_config=formats, height=min(388, 38 + 35 * len(table)))
+
+
+def show_team() -> None:
     standing = agreement.by_annotator()
     left, right = st.columns([3, 2], gap="large")
     with left:
-        many = len(people) > charts.NUMBERED
-        everyone = many and st.session_state.get("everyone")
-        busiest = sorted(people[: MATRIX_LIMIT if everyone else charts.NUMBERED])
-        layout.section(
-            "κ for each pair", f"The {len(busiest)} who labelled most." if len(busiest) < len(people) else ""
-        )
-        means = dict(standing.select("annotator", "kappa").rows())
-        charts.matrix(agreement, sorted(busiest, key=lambda name: -means.get(name, -1)))
-        if many:
-            st.toggle("Show everyone" if len(people) <= MATRIX_LIMIT else "Show more people", key="everyone")
+        show_matrix(standing)
     with right:
-        layout.section("Each person", "Mean κ with the others, lowest first.")
-        grades = pl.Series([grade(kappa) for kappa in standing["kappa"]], dtype=pl.String)
-        table = standing.select(Annotator="annotator", κ="kappa", Reading=grades, Compared="comparisons")
-        formats = {"κ": st.column_config.NumberColumn(format="%.2f")}
-        st.dataframe(table, hide_index=True, column_config=formats, height=min(360, 38 + 35 * len(table)))
+        show_people(standing)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show_trend()
+    with right:
+        visible = agreement.without(withheld := mask.withheld(agreement))
+        show_aspects(visible)
+    show_withheld(withheld, "team")
 
 
 def show_trend() -> None:
@@ -122,19 +138,21 @@ if len(agreement.annotators) < 2:
 shared = agreement.review_ids
 hidden = shared.filter(project.annotations.hidden_from(viewer.name, shared)) if len(shared) else shared
 mask = Mask(viewer.name, viewer.is_lead, hidden)
-agreement = mask.for_figures(agreement)
+whole, agreement = agreement, mask.for_figures(agreement)
+if agreement is not whole:
+    layout.note("Your labels on a review count here once you have finished it.")
 people = agreement.busiest()
 if len(people) == 2:
     show_pair(*agreement.annotators)
     if agreement.sentences:
         show_trend()
-        show_group()
+        alpha, fleiss = figure(agreement.krippendorff_alpha, 3), figure(agreement.fleiss_kappa, 3)
+        layout.note(f"Over all labels, Krippendorff's α is {alpha} and Fleiss' κ is {fleiss}. They read as κ does.")
 else:
     show_group()
     st.text(reading.overall(agreement.krippendorff_alpha, agreement.observed, agreement.sentences))
     if agreement.sentences:
-        show_people()
-        show_details(agreement)
+        show_team()
     layout.section("One pair")
     show_pair(*choose_pair())
 if viewer.is_lead and (agreement.observed or 0) < 1 and agreement.sentences:

@@ -11,7 +11,7 @@ _BANDS = [
     (0.2, "weak", "Stop and agree on what each aspect means, or screen the annotators."),
     (float("-inf"), "chance-level", "These labels say little: check the guidelines and the annotators."),
 ]
-_FEW = 30  # sentences
+FEW = 30  # sentences
 _LOPSIDED = 0.8  # chance agreement from which κ says more about the rare answers than about the people
 
 
@@ -70,14 +70,14 @@ def hardest_aspect(rows: Iterable[tuple[int, int, float | None]], names: Mapping
 
 def trend(alphas: Sequence[float]) -> str:
     if not (half := len(alphas) // 2):
-        return f"Shows once {2 * _FEW} shared sentences have been labelled at different times."
+        return f"Shows once {2 * FEW} shared sentences have been labelled at different times."
     early, late = fmean(alphas[:half]), fmean(alphas[-half:])
     course = "Steady" if abs(late - early) < 0.1 else "Rising" if late > early else "Falling"
     return f"{course}: α was {figure(early)} in the first half, and {figure(late)} since."
 
 
 def _verdict(kappa: float, sentences: int) -> str:
-    if sentences < _FEW:
+    if sentences < FEW:
         return "There are too few sentences yet to judge by."
     return f"That is {grade(kappa)} agreement. {advice(kappa)}"
 

@@ -96,25 +96,14 @@ class Agreement:
 
     @property
     def cohen_kappa(self) -> float | None:
-        """The mean over pairs, each weighted by its number of sentences."""
-        pairs = self.pairs.drop_nulls("cohen_kappa")
-        return float(np.average(pairs["cohen_kappa"], weights=pairs["n"])) if len(pairs) else None
+        """Of every pair's comparisons together. A mean over pairs would count each tiny overlap as a κ of 0."""
+        pooled = _kappas(self._cells.with_columns(everyone=True), ["everyone"])
+        return next(iter(pooled["cohen_kappa"]), None)
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
         """The pairs who labelled the same sentences, most first, with `Pair`'s columns up to `ambiguous`."""
-        count, first, second = pl.col("count"), pl.col("first"), pl.col("second")
-        cells = self._cells.with_columns(count=count.cast(pl.Int64))
-        answered = (first != AMBIGUOUS) & (second != AMBIGUOUS)
-        n, agreed = count.filter(answered).sum(), count.filter(answered & (first == second)).sum()
-        totals = cells.group_by("a", "b").agg(n=n, agreed=agreed, ambiguous=count.filter(~answered).sum())
-        margins = [cells.filter(answered).group_by("a", "b", k=side).agg(count.sum()) for side in (first, second)]
-        products = margins[0].join(margins[1], on=["a", "b", "k"]).group_by("a", "b").agg(count.dot("count_right"))
-        observed, chance = pl.col("agreed") / pl.col("n"), count.fill_null(0) / pl.col("n") ** 2
-        pairs = totals.join(products, on=["a", "b"], how="left").with_columns(observed=observed, chance=chance)
-        kappa = statistics.beyond_chance(pairs["observed"].to_numpy(), pairs["chance"].to_numpy())
-        pairs = pairs.select("a", "b", "n", "observed", "chance", "ambiguous", cohen_kappa=pl.Series(kappa))
-        return pairs.fill_nan(None).sort("n", "a", "b", descending=[True, False, False])
+        return _kappas(self._cells, ["a", "b"]).sort("n", "a", "b", descending=[True, False, False])
 
     def pair(self, a: str, b: str) -> Pair:
         a, b = sorted([a, b])
@@ -152,10 +141,10 @@ class Agreement:
         return pl.DataFrame(rows, {"aspect_id": pl.Int64, "labels": pl.Int64, "kappa": pl.Float64}, orient="row")
 
     def by_annotator(self) -> pl.DataFrame:
-        """`annotator`, `comparisons`, `kappa`: each person's weighted mean κ with the others, lowest first."""
-        sides = pl.concat(self.pairs.select("n", "cohen_kappa", annotator=side) for side in "ab").drop_nulls()
-        mean = pl.col("cohen_kappa").dot("n") / pl.col("n").sum()
-        return sides.group_by("annotator").agg(comparisons=pl.col("n").sum(), kappa=mean).sort("kappa", "annotator")
+        """`annotator`, `sentences`, `kappa`: each person's labels against everyone else's."""
+        mirrored = self._cells.select(a="b", b="a", first="second", second="first", count="count")
+        kappas = _kappas(pl.concat([self._cells, mirrored]), ["a"]).select(annotator="a", kappa="cohen_kappa")
+        return self._compared.group_by("annotator").len("sentences").join(kappas, on="annotator").sort("annotator")
 
     def over_time(self, steps: int = 12, least: int = 30) -> pl.DataFrame:
         """`until`, `sentences`, `alpha` for equal runs of sentences, in the order that they got their last label."""
@@ -181,7 +170,8 @@ class Agreement:
     def _cells(self) -> pl.DataFrame:
         """Every pair's confusion matrix: `a`, `b`, `first`, `second`, `count`."""
         labels = self.labels.lazy().with_columns(pl.col("annotator").cast(pl.Enum(self.annotators)))
-        first, second = (labels.select("sentence", **{who: "annotator", what: "aspect_id"}) for who, what in _SIDES)
+        first = labels.select("sentence", a="annotator", first="aspect_id")
+        second = labels.select("sentence", b="annotator", second="aspect_id")
         both = first.join(second, on="sentence").filter(pl.col("a") < pl.col("b"))
         cells = both.group_by("a", "b", "first", "second").len("count").collect(engine="streaming")
         return cells.with_columns(pl.col("a", "b").cast(pl.String))
@@ -198,4 +188,14 @@ class Agreement:
         return {str(name): answers.to_numpy().T for (name,), answers in people.items()}
 
 
-_SIDES = [("a", "first"), ("b", "second")]
+def _kappas(cells: pl.DataFrame, by: list[str]) -> pl.DataFrame:
+    """`n`, `observed`, `chance`, `ambiguous` and `cohen_kappa` for each group of confusion cells."""
+    count, first, second = pl.col("count").cast(pl.Int64), pl.col("first"), pl.col("second")
+    answered = (first != AMBIGUOUS) & (second != AMBIGUOUS)
+    n, agreed = count.filter(answered).sum(), count.filter(answered & (first == second)).sum()
+    totals = cells.group_by(by).agg(n=n, observed=agreed / n, ambiguous=count.filter(~answered).sum())
+    rows, columns = (cells.filter(answered).group_by(*by, k=side).agg(count.sum()) for side in (first, second))
+    products = rows.join(columns, on=[*by, "k"]).group_by(by).agg(chance=count.dot("count_right"))
+    found = totals.join(products, on=by, how="left").with_columns(pl.col("chance").fill_null(0) / pl.col("n") ** 2)
+    kappa = statistics.beyond_chance(found["observed"].to_numpy(), found["chance"].to_numpy())
+    return found.with_columns(cohen_kappa=pl.Series(kappa)).fill_nan(None)

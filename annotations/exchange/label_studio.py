@@ -59,7 +59,9 @@ def write(labels: pl.DataFrame, texts: Mapping[str, str]) -> list[dict[str, Any]
     return [
         {
             "data": {"text": texts[review_id], "review_id": review_id},
-            "annotations": [{"result": list(_results(spans, texts[review_id]))} for spans in people],
+            "annotations": [
+                {"result": list(_results(spans, texts[review_id])), "ground_truth": False} for spans in people
+            ],
         }
         for review_id, people in by_review(labels)
     ]

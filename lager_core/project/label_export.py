@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 import polars as pl
 
+from annotations.aspects import AMBIGUOUS
 from annotations.exchange import doccano, label_studio, table, trails
 from annotations.exchange.content import TIME
 from lager_core.corpus.tables import write_table
@@ -75,8 +76,9 @@ def labels_to_export(project: Project, content: Content = "raw") -> pl.DataFrame
 
 def label_studio_form(project: Project) -> str:
     """What to paste under Labeling Interface, so that Label Studio shows an export's labels."""
-    merged = project.labels.merges()
-    return label_studio.form({name: colour(id) for id, name in project.aspects.names().items() if id not in merged})
+    names, merged = project.aspects.names(), project.labels.merges()
+    ids = sorted(names.keys() - merged.keys(), key=lambda id: (id == AMBIGUOUS, id))  # so that the keys are Lager's
+    return label_studio.form({names[id]: colour(id) for id in ids})
 
 
 def _write_doccano(labels: pl.DataFrame, texts: pl.DataFrame, path: Path) -> None:

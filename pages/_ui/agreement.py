@@ -15,7 +15,7 @@ from pages._ui import charts
 NUMBERED = 12  # people; a larger matrix has no room for figures
 
 _KAPPA = alt.Scale(domain=[0, 1], clamp=True)
-_PLAIN = {"ticks": False, "domain": False, "labelLimit": 120}
+_PLAIN = {"ticks": False, "domain": False, "labelLimit": 120, "labelFlush": False}
 
 
 def confusion(pair: Agreement, names: Mapping[int, str], rows: str, columns: str) -> None:
@@ -27,15 +27,15 @@ def confusion(pair: Agreement, names: Mapping[int, str], rows: str, columns: str
     charts.confusion(counts if rows < columns else counts.T, [names[id] for id in ids], rows, columns)
 
 
-def by_aspect(agreement: Agreement, names: Mapping[int, str]) -> None:
+def by_aspect(kappas: list[tuple[int, int, float | None]], names: Mapping[int, str]) -> None:
     rows = [
         {"aspect": names[id], "colour": colour(id), "labels": labels, "bar": max(kappa or 0, 0)}
         | {"κ": f"{figure(kappa)} {grade(kappa)}" if kappa is not None else "undefined" if labels else "not used"}
-        for id, labels, kappa in agreement.by_aspect().rows()
+        for id, labels, kappa in kappas
     ]
     base = alt.Chart(pl.DataFrame(rows)).encode(
         alt.Y("aspect:N", sort=[row["aspect"] for row in rows], title=None).axis(**_PLAIN),
-        alt.X("bar:Q", axis=None).scale(domain=[0, 1.35], nice=False),
+        alt.X("bar:Q", axis=None).scale(domain=[0, 1.45], nice=False),
         tooltip=["aspect:N", "κ:N", alt.Tooltip("labels:Q", format=",")],
     )
     bars = base.mark_bar(cornerRadiusEnd=3, height=14).encode(alt.Color("colour:N", scale=None))

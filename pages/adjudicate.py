@@ -1,0 +1,66 @@
+"""A lead rules where people disagree, or where the model doubts a label."""
+
+import polars as pl
+import streamlit as st
+
+from lager_core.project import adjudicating, doubts, jobs
+from pages._ui import layout, session, url
+from pages._ui.adjudicator import adjudicator
+from pages._ui.jobs import show_job
+from pages._ui.reveal import offer_reveal
+
+QUEUES = {"disagreements": "Disagreements", "doubts": "The model's doubts", "rulings": "Past rulings"}
+EMPTY = {
+    "disagreements": ("No disagreements to rule on", "Sentences that people label differently wait here.", "label"),
+    "doubts": ("The model doubts no label", "It agrees with every label that has no ruling, or is unsure.", None),
+    "rulings": ("No rulings yet", "Rulings can be looked over and changed here.", None),
+}
+
+
+def doubted() -> pl.DataFrame:
+    from lager_core.project import scoring
+
+    if not project.versions.current("aspects"):
+        layout.empty("No model yet", "A model that has not seen a label can tell when it looks wrong.", "train")
+        st.stop()
+    if (found := doubts.doubts(project)) is None:
+        status = jobs.status(project, "score")
+        if status is None or status.state == "done":
+            jobs.start(project, "score", scoring.score)
+        show_job(project, "score")
+        if not jobs.is_running(project, "score"):
+            st.button("Check the labels", on_click=jobs.start, args=(project, "score", scoring.score))
+        st.stop()
+    return found
+
+
+session.require_lead()
+project = session.project()
+layout.header("Adjudicate", "Models learn from your ruling, else the majority. Rulings never change κ.", project)
+choice, notice = st.columns([3, 2], vertical_alignment="center")
+chosen = choice.segmented_control(
+    "Queue",
+    QUEUES,
+    format_func=QUEUES.__getitem__,
+    required=True,
+    label_visibility="collapsed",
+    **url.bound("queue", QUEUES, "disagreements"),
+)
+if chosen == "doubts":
+    queue = doubted()
+else:
+    queue = adjudicating.rulings(project) if chosen == "rulings" else adjudicating.disagreements(project)
+
+reviews = queue["review_id"].unique()
+hidden = reviews.filter(project.annotations.hidden_from(session.viewer().name, reviews)) if len(queue) else reviews
+visible = queue.filter(~pl.col("review_id").is_in(hidden.implode()))
+if len(hidden):
+    with notice:
+        offer_reveal(project, hidden, f"Hidden until you label them blind: {len(queue) - len(visible):,}", "queue")
+if len(visible):
+    adjudicator(project, visible, f"{chosen}-{len(hidden)}", shrinks=chosen != "rulings")
+elif len(hidden):
+    text = "You have not labelled these reviews yourself. Label them first, or reveal them."
+    layout.empty("These are in the blind pool", text, "label")
+else:
+    layout.empty(*EMPTY[chosen])
