@@ -1,0 +1,1 @@
+"""What the models of ratings and of stars share: features, learners and forecasts over ordered levels."""

@@ -1,0 +1,65 @@
+"""What the text is asked to explain, and how telling each n-gram is about it."""
+
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from lager_core.ordinal.ngrams import Bags
+
+STEPS = 4
+_SMOOTHING = 3.0  # imaginary reviews in every count of a yes-or-no target
+
+
+class Targets(NamedTuple):
+    values: np.ndarray  # (R, N) from 0 to 1, or NaN
+    guesses: np.ndarray  # (R, N) what each would be without reading the text
+
+    @staticmethod
+    def of(values: np.ndarray, guesses: np.ndarray | None = None) -> "Targets":
+        """Without `guesses`, each target's mean is the guess."""
+        guesses = np.broadcast_to(smoothed_means(values) if guesses is None else guesses, values.shape)
+        return Targets(
+            np.array(values, np.float32, order="C"), np.array(guesses.clip(0.01, 0.99), np.float32, order="C")
+        )
+
+
+def steps(fractions: np.ndarray) -> np.ndarray:
+    """(..., STEPS) how much of each quarter of its scale a rating passes: for 1-5, whether it is above 1, 2, 3 and 4."""
+    return (STEPS * fractions[..., None] - np.arange(STEPS)).clip(0, 1)
+
+
+def smoothed_means(values: np.ndarray) -> np.ndarray:
+    return (np.nansum(values, axis=0) + 0.5) / (np.isfinite(values).sum(axis=0) + 1)
+
+
+def logit(chances: np.ndarray) -> np.ndarray:
+    return np.log(chances / (1 - chances))
+
+
+def log_count_ratios(bags: Bags, features: int, targets: Targets, rows: np.ndarray) -> np.ndarray:
+    """(F, N) how far each target's log-odds are from the guess, in the reviews that hold each n-gram.
+
+    Graded targets stray less than yes-or-no ones, so their ratios are smoothed more and then scaled up.
+    """
+    known = np.isfinite(targets.values)
+    values, guesses = np.where(known, targets.values, 0), known * targets.guesses
+    strays, most = ((values - guesses)[rows] ** 2).sum(axis=0), (guesses * (1 - guesses))[rows].sum(axis=0)
+    spread = ((strays + 0.1) / (most + 0.1)).clip(0.1, 1)
+    each = np.hstack([values, guesses, known], dtype=np.float32)
+    totals = _totals(bags, rows, each, np.zeros((features, each.shape[1]), np.float32))
+    seen, guessed, count = np.split(np.ascontiguousarray(totals.T), 3)
+    high = (_SMOOTHING / spread * targets.guesses.mean(axis=0))[:, None]
+    low = (_SMOOTHING / spread)[:, None] - high
+    odds = (seen + high) * ((count - guessed).clip(0) + low) / ((guessed + high) * ((count - seen).clip(0) + low))
+    return np.ascontiguousarray(np.abs(np.log(odds)).T / np.sqrt(spread))
+
+
+@numba.njit(cache=True, nogil=True)
+def _totals(bags: Bags, rows: np.ndarray, each: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    ids, sentence_offsets, review_offsets = bags
+    for review in rows:
+        for at in range(sentence_offsets[review_offsets[review]], sentence_offsets[review_offsets[review + 1]]):
+            for column in range(each.shape[1]):
+                totals[ids[at], column] += each[review, column]
+    return totals
