@@ -45,7 +45,8 @@ def browse(explorer: Explorer) -> None:
             about_results(explorer, wanted, hits)
     with right:
         if opened:
-            show_review(opened)
+            found = (each.sentence for each in shown if each.review_id == review_id and (ranked or wanted.text))
+            show_review(opened, next(found, url.number("mark")))
         else:
             layout.empty("No such review", "It may have been deleted.")
 
@@ -54,7 +55,7 @@ def about_results(explorer: Explorer, wanted: Search, hits: pl.DataFrame) -> Non
     if wanted.asks_the_model(explorer):
         borrowed = wanted.aspect_id and wanted.rating is not None and explorer.borrows_rating(wanted.aspect_id)
         stars = " This aspect is not rated: the stars are the overall rating." if borrowed else ""
-        layout.note(f"Most telling first, without your blind pool.{stars}")
+        layout.note(f"Most telling first. Your blind pool is left out.{stars}")
     count = min(len(hits), MOST_QUEUED)
     label = f"Queue {'these' if count == len(hits) else 'the first'} {count:,} for labelling"
     if (

@@ -10,7 +10,7 @@ import numpy as np
 
 WORDS = 40
 WIDTH, HEIGHT = 480, 300
-_LARGEST, _SMALLEST = 58, 17
+_LARGEST, _SMALLEST = 54, 17
 _PNG_ZOOM = 4
 _FONTS = ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans", "Noto Sans CJK", "PingFang", "Microsoft YaHei"]
 
@@ -33,7 +33,8 @@ class Cloud:
         if font is None:
             return Cloud([], np.empty((0, 4)))
         spread = (weights - weights.min() * 0.9) / (weights.max() - weights.min() * 0.9)
-        sizes = np.round(_SMALLEST + (_LARGEST - _SMALLEST) * spread**0.9)
+        sizes = np.round(_SMALLEST + (_LARGEST - _SMALLEST) * spread**1.1)
+        spaced = [f" {word} " for word in words]  # so that neighbours don't read as one phrase
         cloud = WordCloud(
             font.fname,
             WIDTH,
@@ -43,15 +44,16 @@ class Cloud:
             relative_scaling=1,
             min_font_size=_SMALLEST - 3,
             font_step=2,
-            random_state=_Central(0),
+            random_state=_Central("".join(words)),
             color_func=lambda *_, **__: "black",
-        ).generate_from_frequencies(dict(zip(words, sizes.tolist(), strict=True)), max_font_size=_LARGEST)
+        ).generate_from_frequencies(dict(zip(spaced, sizes.tolist(), strict=True)), max_font_size=_LARGEST)
         places = []
         for (word, _), size, (top, left), _, _ in cloud.layout_:
             face = ImageFont.truetype(font.fname, size)
-            places.append((left, top - face.getbbox(word, anchor="ls")[1], face.getlength(word), size))
+            baseline = top - face.getbbox(word, anchor="ls")[1]
+            places.append((left + face.getlength(" "), baseline, face.getlength(word.strip()), size))
         return Cloud(
-            [word for (word, _), *_ in cloud.layout_], _centred(np.array(places, float)), font.name, font.fname
+            [word.strip() for (word, _), *_ in cloud.layout_], _centred(np.array(places, float)), font.name, font.fname
         )
 
     def __iter__(self) -> Iterator[tuple[str, float, float, float, float]]:

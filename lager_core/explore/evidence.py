@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 
 from lager_core.aspects.model import Segmentation
+from lager_core.corpus import grammar
 from lager_core.corpus.scale import Scale
 from lager_core.corpus.tokens import Tokens
-from lager_core.explore import grammar
 from lager_core.explore.lexicon import Lexicon
 from lager_core.explore.phrases import Phrasebook, Uses, wordings
 
-SAMPLE_SIZE = 10_000  # reviews drawn at random, and at most as many again from the rare stars
+SAMPLE_SENTENCES = 130_000  # in reviews drawn at random; twice as many again come from the rare stars
 _TERMS = 10_000
 _MOST_STARS = 11
 _MANY_ITEMS = 10
@@ -33,19 +33,20 @@ def star_shares(ratings: np.ndarray, stars: Sequence[float]) -> np.ndarray:
     return np.nan_to_num(np.array(shares, np.float32)).reshape(len(stars), len(ratings)).T
 
 
-def draw(ratings: Sequence[np.ndarray], size: int) -> tuple[np.ndarray, np.ndarray]:
+def draw(ratings: Sequence[np.ndarray], size: int, sentences: int) -> tuple[np.ndarray, np.ndarray]:
     """The positions of a bounded sample in which rare ratings are well represented, and which were drawn at random."""
     order = np.random.default_rng(0).permutation(size)
-    if size <= 2 * SAMPLE_SIZE:
+    count = SAMPLE_SENTENCES * size // max(sentences, 1)
+    if sentences <= 3 * SAMPLE_SENTENCES:
         return np.arange(size), np.ones(size, bool)
     place_in_level = np.full(size, size)
     for column in ratings:
         level = pl.Series(np.floor(column[order]), nan_to_null=True).to_frame("level")
         place = pl.when(pl.col("level").is_not_null()).then(pl.int_range(pl.len()).over("level")).otherwise(size)
         place_in_level = np.minimum(place_in_level, level.select(place).to_series().to_numpy())
-    rare = order[SAMPLE_SIZE:][np.argsort(place_in_level[SAMPLE_SIZE:], kind="stable")[:SAMPLE_SIZE]]
-    positions = np.union1d(order[:SAMPLE_SIZE], rare)
-    return positions, np.isin(positions, order[:SAMPLE_SIZE])
+    rare = order[count:][np.argsort(place_in_level[count:], kind="stable")[: 2 * count]]
+    positions = np.union1d(order[:count], rare)
+    return positions, np.isin(positions, order[:count])
 
 
 def count(

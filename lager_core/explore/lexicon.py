@@ -93,14 +93,24 @@ class Lexicon:
     def star_weights(self) -> np.ndarray:
         """(T, K, L) high for terms that mark a star, and more so for this aspect than for any."""
         belonging = 1 / (1 + np.exp(-self.theta))
-        sure_of = self.phi - 0.05 - 0.9 / np.sqrt(self.by_star + 1)
-        return np.maximum(sure_of, 0) * self.by_star**0.38 * belonging[..., None] ** 0.5
+        sure_of = np.maximum(self.phi - 0.7 / np.sqrt(self.by_star + 1), 0) * _beyond_chance(self.by_star)
+        return sure_of * self.by_star**0.38 * belonging[..., None] ** 0.5
 
 
 def is_banned(terms: pl.Series, banned: Collection[str]) -> pl.Series:
     """Whether each term is, or holds, a banned word or phrase."""
     patterns = [f" {word.lower()} " for word in banned]
     return (" " + terms + " ").str.contains_any(patterns) if patterns else terms.is_null()
+
+
+def _beyond_chance(counts: np.ndarray) -> np.ndarray:
+    """Whether each of (T, K, L) counts is further from its star's share than luck takes one of so many terms."""
+    sizes, uses = counts.sum(axis=0), counts.sum(axis=2, keepdims=True)
+    expected = uses * sizes / np.maximum(sizes.sum(axis=1, keepdims=True), 1)
+    cells = ((counts, expected), (np.maximum(uses - counts, 0), np.maximum(uses - expected, 0)))
+    deviance = 2 * sum(seen * np.log((seen + 1e-6) / (due + 1e-6)) for seen, due in cells)
+    tested = np.maximum((uses >= 10).sum(axis=0), 1)
+    return deviance >= np.maximum(2 * np.log(tested) - 7, 2.7)
 
 
 def _log_ratio(here: np.ndarray, size: np.ndarray, elsewhere: np.ndarray, size_elsewhere: np.ndarray) -> np.ndarray:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from lager_core.corpus import grammar
+from lager_core.corpus.grammar import CONTENT, DEGREE, FILLER, MARK, NEGATION
 from lager_core.corpus.tokens import Tokens, lookup
-from lager_core.explore import grammar
-from lager_core.explore.grammar import CONTENT, DEGREE, FILLER, MARK, NEGATION
 
 _VOCABULARY = 30_000
 _PHRASE_COUNT = 4  # uses that a phrase needs
@@ -86,13 +86,15 @@ class Phrasebook:
         bond = np.log(together / counts[first] * total / counts[second]) / np.log(total / together)
         joined = lookup(self.words[first] + self.words[second], self.words)
         compound = (self.roles[joined] == CONTENT) & (counts[joined] >= np.maximum(_PHRASE_COUNT, together / 50))
-        compound &= (self.words[second].str.len_chars() > 1).to_numpy()  # not the s of "room's"
+        compound &= (bond >= _PHRASE_BOND / 2) & (self.words[second].str.len_chars() > 1).to_numpy()  # not "room's"
         return pairs[compound | ((self.roles[second] == CONTENT) & (bond >= _PHRASE_BOND))]
 
 
 def wordings(tokens: Tokens, uses: Uses, codes: np.ndarray) -> pl.Series:
     """How each of these terms is most often written."""
-    places = uses.first[:, None] + np.arange(_REACH + 2, dtype=np.int32)
+    helped = tokens.words.is_in(grammar.AUXILIARIES).to_numpy()[tokens.ids[uses.first - 1]]
+    helped &= (uses.codes % 2 == 1) & (uses.first > tokens.sentence_offsets[uses.sentences])
+    places = (uses.first - helped).astype(np.int32)[:, None] + np.arange(_REACH + 3, dtype=np.int32)
     ids = np.where(places <= uses.last[:, None], tokens.ids.take(places, mode="clip"), len(tokens.words))
     written = pl.DataFrame(ids, orient="row").with_columns(code=uses.codes)
     written = (

@@ -1,6 +1,7 @@
 """Full-text search over token arrays: words, `"exact phrases"` and `prefix*`, all of which must occur."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,7 +55,7 @@ def parse(query: str) -> list[Term]:
     return [term for term in terms if term.words] or terms[:1]
 
 
-def matches(tokens: Tokens, terms: list[Term], among: np.ndarray) -> np.ndarray:
+def matches(tokens: Tokens, terms: Sequence[Term], among: np.ndarray) -> np.ndarray:
     """(S,) how many terms each sentence holds, in reviews that have them all `among` these (S,) sentences."""
     review = tokens.review_of_sentence
     counts, complete = np.zeros(tokens.n_sentences, np.int8), np.ones(tokens.n_reviews, bool)
@@ -66,7 +67,7 @@ def matches(tokens: Tokens, terms: list[Term], among: np.ndarray) -> np.ndarray:
     return counts * complete[review]
 
 
-def highlight(text: str, terms: list[Term]) -> list[str]:
+def highlight(text: str, terms: Sequence[Term]) -> list[str]:
     """The text cut so that every second piece is a match."""
     patterns = [
         r"\W*".join(re.escape(word).replace("n't", " ?n['’]t") for word in term.words) + r"\w*" * term.is_prefix

@@ -92,9 +92,11 @@ def trend(means: pl.DataFrame, names: Sequence[str], first_colour: str) -> None:
     """A line for each of one or two `series`: `date`, `mean`, and `n`, which sizes the points."""
     import altair as alt
 
+    values = means["mean"].to_numpy()
+    whole_stars = [float(np.ceil(values.min()) - 1), float(np.ceil(values.max()))]  # so that a wobble stays a wobble
     lines = alt.Chart(means.with_columns(name=pl.Series(names)[means["series"]])).encode(
-        alt.X("date:T", title=None).scale(type="utc", padding=12).axis(format="%b %Y", tickCount=6),
-        alt.Y("mean:Q", title=None).scale(zero=False, padding=12).axis(tickCount=4),
+        alt.X("date:T", title=None).scale(type="utc", padding=12).axis(tickCount=min(6, means["date"].n_unique())),
+        alt.Y("mean:Q", title=None).scale(domain=whole_stars).axis(tickCount=4),
         alt.Color("name:N", title=None).scale(domain=names, range=[first_colour, "#8A8F98"]).legend(None),
     )
     points = lines.mark_point(filled=True, opacity=1).encode(

@@ -20,19 +20,20 @@ def chosen_sentence(reading: Reading | None) -> int | None:
     return sentence if can_be_shown else None
 
 
-def show_review(reading: Reading) -> None:
+def show_review(reading: Reading, mark: int | None = None) -> None:
+    """With the chosen sentence outlined, or else the one to `mark`."""
     project, review_id = reading.explorer.project, reading.review["id"]
     sentences = reading.sentences
     if not reading.hidden:
         links = (url.here(review=review_id, sentence=index, mark=None) for index in range(len(sentences)))
         sentences = [replace(sentence, href=link) for sentence, link in zip(sentences, links, strict=True)]
-    outlined = url.number("mark") if chosen_sentence(reading) is None else chosen_sentence(reading)
-    view.show(macros("reviews").opened(reading, sentences, project.aspects.names(), outlined), "review")
+    outlined = mark if chosen_sentence(reading) is None else chosen_sentence(reading)
     if reading.hidden and review_id is None:
         layout.note("This text comes from a review that you have still to label blind, so its answers are hidden.")
     elif reading.hidden:
         note = "This review is in the blind pool: its answers are hidden until you have labelled it."
         offer_reveal(project, pl.Series([review_id]), note, "review")
+    view.show(macros("reviews").opened(reading, sentences, project.aspects.names(), outlined), "review")
 
 
 def show_sentence(reading: Reading, sentence: int) -> None:
@@ -44,7 +45,8 @@ def show_sentence(reading: Reading, sentence: int) -> None:
     names, shown = project.aspects.names(), reading.sentences[sentence]
     choices = [*(aspect.id for aspect in project.aspects.active()), AMBIGUOUS]
     key = f"correct-{reading.review['id']}-{sentence}"
-    st.session_state[key] = shown.aspect_id if shown.by_person and shown.aspect_id in choices else None
+    own = reading.label_by(session.viewer().name, sentence)
+    st.session_state[key] = own if own in choices else None
     st.pills(
         "**Your label**",
         choices,

@@ -30,7 +30,7 @@ def filters(explorer: Explorer) -> Search:
     aspect_id = aspects.get(_choose("aspect", "Any aspect", list(aspects), width=145) or "")
     scale = explorer.scale(aspect_id)
     levels = {f"{level:g}": level for level in scale.levels.tolist()} if scale else {}
-    rating = levels.get(_choose("stars", "Any stars", list(levels), width=115) or "")
+    rating = levels.get(_choose("stars", "Any stars", list(levels), width=125) or "")
     in_use = sum(url.value(name) is not None for name in ("confidence", "labelled", "value"))
     with st.popover(f"More ({in_use})" if in_use else "More", key="more"):
         confidence = _choose("confidence", "Any confidence", list(CONFIDENCE)) if explorer.segmenter else None
@@ -58,6 +58,7 @@ def _choose(
         name.title(),
         options,
         index=None,
+        format_func=lambda option: f"{option} ★" if name == "stars" else option,
         placeholder=anything,
         disabled=not options,
         accept_new_options=open_ended,

@@ -29,7 +29,7 @@ T = TypeVar("T")
 _FORMAT = 1  # raise it when a cache would come out differently
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Explorer:
     """It keeps its reviews and its model while others arrive, so nothing made from it mixes two versions."""
 
@@ -42,6 +42,13 @@ class Explorer:
     @staticmethod
     def of(project: Project, viewer: str | None = None) -> "Explorer":
         return Explorer(project, project.corpus, project.settings, segmenting.segmenter(project), viewer)
+
+    def __eq__(self, other: object) -> bool:
+        """The same reviews, model and viewer: a key for results that are kept in memory."""
+        return isinstance(other, Explorer) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
 
     @property
     def model(self) -> Segmenter:
@@ -112,12 +119,16 @@ class Explorer:
         facts = (_FORMAT, self.corpus.fingerprint, settings.language, settings.scales, settings.overall)
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
+    @cached_property
+    def _identity(self) -> tuple[Path, str | None]:
+        return self.cache if self.segmenter else self.catalogue_path, self.viewer
+
     def _rated_by(self, aspect_id: int | None) -> int | None:
         return self.settings.rated_by(aspect_id or 0)
 
     def _count_words(self) -> Lexicon:
         progress.report("Finding each aspect's words")
-        positions, at_random = evidence.draw(list(self.catalogue.ratings), len(self.corpus))
+        positions, at_random = evidence.draw(list(self.catalogue.ratings), len(self.corpus), self.catalogue.sentences)
         batch = self.corpus.gather(positions, segmenting.rating_columns(self.settings))
         seeds = (word for aspect in self.project.aspects.active() for word in (aspect.name, *aspect.seed_words))
         return evidence.count(

@@ -1,5 +1,6 @@
 """What reviews say of each product or hotel."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,6 +47,17 @@ class Item:
         ratings, scale = catalogue.rating(aspect_id)[self.positions], self.explorer.settings.scales[aspect_id]
         return items.interval(ratings, catalogue.moments[aspect_id][1], scale)
 
+    def axis_with(self, other: "Item") -> Scale | None:
+        """The part of the scale that two items' ratings need, if every aspect has the same one."""
+        moments = self.explorer.catalogue.moments
+        scales = {(scale.low, scale.high) for id, scale in self.explorer.settings.scales.items() if id in moments}
+        if len(scales) != 1:
+            return None
+        ((low, high),) = scales
+        lows = [found.low for item in (self, other) for id in moments if (found := item.rating(id))]
+        start = max(low, min(high - 2, math.floor(min(lows + [mean for mean, _ in moments.values()]))))
+        return Scale(start, high, 1 if high - start <= 10 else (high - start) / 2)
+
     @cached_property
     def shares(self) -> dict[int, float]:
         """How much of what is said is about each aspect."""
@@ -60,7 +72,9 @@ class Item:
         if side:
             rated_so = (side * (pl.col("fraction") - _LUKEWARM) > 0).fill_null(True)
             sentences = sentences.filter(side * pl.col("tone") >= _CLEAR_TONE, rated_so)
-        ranked = sentences.sort({1: "praise", -1: "complaint", 0: "remark"}[side], descending=True, maintain_order=True)
+        telling = pl.col({1: "praise", -1: "complaint", 0: "remark"}[side])
+        backed = pl.when(pl.col("fraction").is_null()).then(0.8).otherwise(1)  # by the reviewer's own rating
+        ranked = sentences.sort(telling * backed, descending=True, maintain_order=True)
         if aspect_id is None:  # each aspect's best, before any aspect's second
             ranked = ranked.sort(pl.int_range(pl.len()).over(about), maintain_order=True)
         candidates = ranked.unique("position", keep="first", maintain_order=True).head(2 * count + 2)

@@ -69,13 +69,21 @@ class Reading:
             return {}
         summary: dict[int, int | None] = {}
         for id, chosen in zip(self.explorer.modelled, self.segmentation.summary[0].tolist(), strict=True):
-            labelled = [index for index, each in enumerate(self.sentences) if each.by_person and each.aspect_id == id]
-            stands = chosen in labelled or (chosen >= 0 and not self.sentences[chosen].by_person)
-            summary[id] = chosen if stands else next(iter(labelled), None)
+            about = [
+                i for i, each in enumerate(self.sentences) if each.aspect_id == id and (each.by_person or chosen >= 0)
+            ]
+            stands = chosen in about or (chosen >= 0 and not self.sentences[chosen].by_person)
+            summary[id] = chosen if stands else next(iter(about), None)
         return summary
 
     def text_of(self, sentence: int) -> str:
         return self.review["text"][self.review["starts"][sentence] : self.review["ends"][sentence]]
+
+    def label_by(self, annotator: str, sentence: int) -> int | None:
+        own = {"review_id": self.review["id"], "start": self.review["starts"][sentence], "annotator": annotator}
+        return next(
+            iter(self.explorer.project.labels.current().filter(pl.col("mode") != "ruling", **own)["aspect_id"]), None
+        )
 
     def explain(self, sentence: int) -> Explanation | None:
         if self.segmentation is None:
@@ -105,7 +113,7 @@ def paste(explorer: Explorer, text: str) -> Reading:
         raise LagerError(f"That is {len(text):,} characters. Paste {LONGEST_PASTE:,} at most, or use `lager predict`.")
     batch = Batch.of(pl.DataFrame({"text": [text]}))
     copied = Term(tuple(batch.tokens.words[batch.tokens.ids]))
-    sources = search.find(explorer, search.Search(), [copied])["position"].to_numpy()
+    sources = search.scan(explorer, search.Search(), (copied,))["position"].to_numpy()
     return Reading(explorer, batch, hidden=len(sources) > 0 and bool(explorer.hidden(sources).all()))
 
 

@@ -1,7 +1,7 @@
 """Search and filters over the whole corpus, a shard at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -35,14 +35,23 @@ class Search:
         return self.aspect_id in explorer.modelled or bool(self.confidence and explorer.modelled)
 
 
-def find(explorer: Explorer, search: Search, more_terms: Sequence[Term] = ()) -> pl.DataFrame:
+def find(explorer: Explorer, search: Search) -> pl.DataFrame:
     """`HITS` in the corpus's order: each matching review, and its best sentence with a score to rank by.
 
     Where the model's answers decide what matches, hidden reviews are left out before anything is counted.
     """
-    allowed, terms = _allowed(explorer, search), [*query.parse(search.text), *more_terms]
-    uses_model = search.asks_the_model(explorer)
-    if not terms and not uses_model:
+    hits = scan(explorer, replace(search, labelled=None), tuple(query.parse(search.text)))
+    if search.labelled is not None:
+        labelled = explorer.project.labels.current()["review_id"].unique().implode()
+        hits = hits.filter(explorer.corpus.ids.is_in(labelled)[hits["position"]] == search.labelled)
+    return hits.filter(~explorer.hidden(hits["position"].to_numpy())) if search.asks_the_model(explorer) else hits
+
+
+@lru_cache(maxsize=3)  # paging and opening a review run the same search again
+def scan(explorer: Explorer, search: Search, terms: tuple[Term, ...]) -> pl.DataFrame:
+    """The part of `find` that depends on the reviews and the model alone. It masks nothing."""
+    allowed = _allowed(explorer, search)
+    if not terms and not search.asks_the_model(explorer):
         return pl.DataFrame({"position": np.flatnonzero(allowed)}).with_columns(sentence=0, score=0).cast(HITS)
 
     def in_shard(part: tuple[Shard, int]) -> pl.DataFrame:
@@ -50,8 +59,7 @@ def find(explorer: Explorer, search: Search, more_terms: Sequence[Term] = ()) ->
         hits = _find_in(explorer, search, terms, shard, allowed[first : first + shard.size])
         return hits.with_columns(pl.col("position") + first)
 
-    hits = pl.concat([HITS.to_frame(), *map_shards(in_shard, shards_with(explorer.corpus, allowed))])
-    return hits.filter(~explorer.hidden(hits["position"].to_numpy())) if uses_model else hits
+    return pl.concat([HITS.to_frame(), *map_shards(in_shard, shards_with(explorer.corpus, allowed))], rechunk=True)
 
 
 def best(hits: pl.DataFrame, count: int, skip: int = 0) -> pl.DataFrame:
@@ -80,27 +88,27 @@ def _allowed(explorer: Explorer, search: Search) -> np.ndarray:
     if search.rating is not None:
         scale, ratings = explorer.scale(search.aspect_id), explorer.ratings(search.aspect_id)
         allowed &= np.floor((ratings - search.rating) / (scale.step if scale else 1) + 0.5) == 0  # its nearest level
-    if search.labelled is not None:
-        labelled = corpus.ids.is_in(explorer.project.labels.current()["review_id"].unique().implode())
-        allowed &= labelled.to_numpy() == search.labelled
     if search.column is not None:
         allowed &= column_values(corpus, search.column[0]).eq_missing(search.column[1]).to_numpy()
     return allowed
 
 
-def _find_in(explorer: Explorer, search: Search, terms: list[Term], shard: Shard, allowed: np.ndarray) -> pl.DataFrame:
+def _find_in(
+    explorer: Explorer, search: Search, terms: Sequence[Term], shard: Shard, allowed: np.ndarray
+) -> pl.DataFrame:
     digest = explorer.digest(shard) if search.asks_the_model(explorer) else None
-    offsets = (digest or shard.tokens()).review_offsets
+    tokens = shard.tokens() if terms else None
+    offsets = (digest or tokens or shard.tokens()).review_offsets
     review = owners(offsets)
     passing = allowed[review] & _model_agrees(explorer, search, digest) if digest else allowed[review]
-    matches = query.matches(shard.tokens(), terms, passing) if terms else passing
+    matches = query.matches(tokens, terms, passing) if tokens else passing
     sentences = np.flatnonzero(matches)
     scores = 1000 * matches[sentences].astype(np.float32)  # the sentence with most of the terms, then the most telling
     if digest:
         scale = explorer.scale(search.aspect_id)
         fraction = None if scale is None or search.rating is None else scale.fraction(np.array(search.rating)).item()
         scores += digest.telling(sentences, fraction)
-    return hits_of(offsets, sentences, scores)
+    return _hits_of(offsets, sentences, scores)
 
 
 def _model_agrees(explorer: Explorer, search: Search, digest: Digest) -> np.ndarray:
@@ -112,7 +120,7 @@ def _model_agrees(explorer: Explorer, search: Search, digest: Digest) -> np.ndar
     return passing
 
 
-def hits_of(review_offsets: np.ndarray, sentences: np.ndarray, scores: np.ndarray) -> pl.DataFrame:
+def _hits_of(review_offsets: np.ndarray, sentences: np.ndarray, scores: np.ndarray) -> pl.DataFrame:
     """`HITS` within a shard: of these ascending sentences, each review's first with its highest score."""
     review = owners(review_offsets)[sentences]
     starts = np.flatnonzero(np.diff(review, prepend=-1))

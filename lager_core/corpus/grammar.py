@@ -19,6 +19,8 @@ _NEGATIONS = {
     "zh": "不 没 没有 不是 不太 不够",
 }
 
+AUXILIARIES = ["can", "could", "did", "do", "does", "will", "would"]  # "did not work" reads better than "not work"
+
 # They may open a phrase ("overly sweet"), but say nothing alone.
 _DEGREES = {
     "de": "absolut total extrem",
