@@ -32,9 +32,11 @@ def import_(
     scheduler: Scheduler = None,
 ) -> None:
     """Create a project from a file of reviews, or add to one."""
+    from annotations.exchange import holds_labels
     from lager_core.corpus.intake.survey import survey_of
     from lager_core.corpus.intake.topics import suggest_aspects
     from lager_core.corpus.parallel import on_cluster
+    from lager_core.corpus.tables import cells
     from lager_core.project.importing import Choices, import_reviews, plan_import
     from lager_core.project.project import Project
 
@@ -46,6 +48,8 @@ def import_(
     choices = Choices(names, seeds, language, text, id, item, date, day_first, ratings, scales)
     with on_cluster(scheduler):
         survey = survey_of(file, encoding=encoding)
+        if text is None and holds_labels(cells(survey.sample)):
+            raise LagerError(f"{file.name} holds labels. Use `lager labels import`, or --text for its texts alone.")
         if dry_run:
             plan = plan_import(Project(folder) if Project.exists(folder) else None, survey, choices)
             print(*plan.lines(), *plan.notes, *plan.doubts, sep="\n")

@@ -70,6 +70,10 @@ class _Known:
     rating_columns: dict[str, str] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
     language: str | None = None
+    names: dict[str, str] = field(default_factory=dict)  # what each `fold`ed name, present or former, stands for
+
+    def current(self, name: str) -> str:
+        return self.names.get(fold(name), name.strip())
 
 
 def plan_import(project: Project | None, survey: Survey, choices: Choices) -> Plan:
@@ -78,7 +82,7 @@ def plan_import(project: Project | None, survey: Survey, choices: Choices) -> Pl
     aspects = _aspects(survey, choices, known, layout)
     overall = _spelled(known.overall, [*known.aspects, *aspects])
     every = _distinct([*known.aspects, *aspects, overall])
-    choices = _respelled(choices, every)
+    choices = _respelled(choices, known, every)
     language = language_code(choices.language or known.language or guess_language(survey.examples(layout.text)))
     plan = Plan(layout, language, aspects, overall, {a: list(words) for a, words in choices.seed_words.items()}, notes)
     for aspect in every:
@@ -93,6 +97,7 @@ def _known(project: Project | None) -> _Known:
         return _Known()
     settings, names, habits = project.settings, project.aspects.names(), project.database.setting(HABITS, {})
     known = _Known([aspect.name for aspect in project.aspects.all()], [a.name for a in project.aspects.active()])
+    known.names = {name: names[id] for name, id in project.aspects.ids().items()}
     known.overall = names[settings.overall] if settings.overall else OVERALL
     if len(project.corpus):  # an import that was undone must not bind the next
         known.scales = {names[id]: scale for id, scale in settings.scales.items()}
@@ -128,19 +133,21 @@ def _aspects(survey: Survey, choices: Choices, known: _Known, layout: Layout) ->
         chosen = [name.strip() for name in choices.aspects if name.strip()]
         if len(_distinct(chosen)) < len(chosen):
             raise LagerError(f"An aspect is named twice in {', '.join(chosen)}.")
-        return _distinct([*known.active, *(_spelled(name, known.aspects) for name in chosen)])
+        return _distinct([*known.active, *map(known.current, chosen)])
     taken = layout.used | {columns.named(survey, column) for column in choices.ratings.values()}
     found = known.active or columns.rated_aspects(survey, taken)
-    wanted = [_spelled(name, known.aspects) for name in [*found, *choices.ratings, *choices.seed_words]]
+    wanted = [known.current(name) for name in [*found, *choices.ratings, *choices.seed_words]]
     retired = set(known.aspects) - set(known.active)
     return _distinct([name for name in wanted if name not in retired]) or [known.overall]
 
 
-def _respelled(choices: Choices, aspects: list[str]) -> Choices:
+def _respelled(choices: Choices, known: _Known, aspects: list[str]) -> Choices:
     """The choices, with each aspect under the name that the project gives it."""
     changes = {}
     for option in ("seed_words", "ratings", "scales"):
-        changes[option] = {_spelled(name, aspects): value for name, value in getattr(choices, option).items()}
+        changes[option] = {
+            _spelled(known.current(name), aspects): value for name, value in getattr(choices, option).items()
+        }
         for name in changes[option].keys() - set(aspects):
             raise LagerError(f"{name!r} is not among the aspects: {', '.join(aspects)}.")
     return replace(choices, **changes)  # type: ignore[arg-type]
@@ -149,9 +156,10 @@ def _respelled(choices: Choices, aspects: list[str]) -> Choices:
 def _rating_column(survey: Survey, aspect: str, choices: Choices, known: _Known, plan: Plan) -> str | None:
     if aspect in choices.ratings:
         return choices.ratings[aspect] and columns.required(survey, choices.ratings[aspect])
+    former = [name for name, current in known.names.items() if current == aspect]
+    aliases = [aspect, *former, *[OVERALL] * (aspect == plan.overall)]
     name = columns.named(survey, known.rating_columns[aspect]) if aspect in known.rating_columns else None
-    name = name or columns.column_for(survey, aspect)
-    name = name or (columns.column_for(survey, OVERALL) if aspect == plan.overall else None)
+    name = name or next(filter(None, (columns.column_for(survey, alias) for alias in aliases)), None)
     claimed = plan.layout.used | {columns.named(survey, column) for column in choices.ratings.values() if column}
     return None if name in claimed else name
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 from collections.abc import Iterator
 
 import polars as pl
@@ -16,6 +17,7 @@ from lager_core.project.training import train
 
 ANNOTATORS = {"simulated A": 0.06, "simulated B": 0.14}  # how often each slips
 
+_DAY = 24 * 3600
 _MISTAKEN_FOR = {
     "look": ["feel", AMBIGUOUS_NAME],
     "smell": ["taste"],
@@ -52,11 +54,13 @@ def create_sample(folder: str | os.PathLike[str], size: int = 2000, seed: int = 
 
 
 def _simulated_labels(project: Project, truth: pl.DataFrame, chance: random.Random) -> Iterator[Label]:
-    """Both label the first 30 reviews, and each then labels 5 alone."""
+    """Both label the first 30 reviews, and each then labels 5 alone, at ten reviews a day."""
     ids = truth["review_id"].unique(maintain_order=True).to_list()
     aspect_ids = {name: id for id, name in project.aspects.names().items()}
     for place, (annotator, slips) in enumerate(ANNOTATORS.items()):
         theirs = truth.filter(pl.col("review_id").is_in(ids[:30] + ids[30 + place : 40 : 2]))
+        at = time.time() - 5 * _DAY
         for review_id, start, end, aspect in theirs.iter_rows():
+            at += chance.uniform(1.5, 6) + (_DAY if start == 0 and ids.index(review_id) % 10 == 9 else 0)
             answer = chance.choice(_MISTAKEN_FOR[aspect]) if chance.random() < slips else aspect
-            yield Label(annotator, review_id, start, end, aspect_ids[answer])
+            yield Label(annotator, review_id, start, end, aspect_ids[answer], at=at)

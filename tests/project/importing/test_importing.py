@@ -95,6 +95,13 @@ def test_options_name_columns_and_order_aspects(load, folder):
     ]
 
 
+def test_a_former_name_stands_for_the_renamed_aspect(load, folder):
+    load("text\nGold.\n", aspects=["look"])
+    Project(folder).aspects.rename(1, "appearance")
+    assert load("text,look\nHazy.,3\n", aspects=["look"]).plan.aspects == ["appearance"]
+    assert stored(folder, "appearance") == [(None,), (3,)]
+
+
 def test_a_file_without_ratings(load, folder):
     assert load("text\nGood.\nBad.\n").plan.aspects == ["overall"]
     assert Project(folder).settings.scales == {}
