@@ -2,10 +2,8 @@
 
 import polars as pl
 
-from annotations.consensus import consensus
+from annotations.consensus import consensus, rulings
 from annotations.labels import SENTENCE
-
-_RULING = pl.col("mode") == "ruling"
 
 
 def disagreements(labels: pl.DataFrame) -> pl.DataFrame:
@@ -22,10 +20,4 @@ def disagreements(labels: pl.DataFrame) -> pl.DataFrame:
 
 def unruled(sentences: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
     """The rows whose sentence has no ruling among these standing labels."""
-    return sentences.join(labels.filter(_RULING), on=SENTENCE, how="anti", maintain_order="left")
-
-
-def rulings(labels: pl.DataFrame) -> pl.DataFrame:
-    """Each ruled sentence of these standing labels with its `aspect_id` and who `ruled` it, newest first."""
-    ruled = labels.filter(_RULING).sort("id", descending=True).unique(SENTENCE, keep="first", maintain_order=True)
-    return ruled.select(*SENTENCE, "aspect_id", ruled="annotator")
+    return sentences.join(rulings(labels), on=SENTENCE, how="anti", maintain_order="left")

@@ -10,10 +10,14 @@ def consensus(labels: pl.DataFrame) -> pl.DataFrame:
 
     Columns: `review_id`, `start`, `end`, `aspect_id`, `rating`.
     """
-    ruling = pl.col("mode") == "ruling"
-    strength = pl.col("ruled") * (len(labels) + 1) + pl.col("votes")
-    votes = labels.group_by(*SENTENCE, "aspect_id").agg(
-        votes=pl.len(), ruled=pl.col("id").filter(ruling).max().fill_null(0), rating=pl.col("rating").median()
-    )
-    winners = votes.filter(strength == strength.max().over(SENTENCE))
+    votes = labels.group_by(*SENTENCE, "aspect_id").agg(votes=pl.len(), rating=pl.col("rating").median())
+    ruled = rulings(labels).select(*SENTENCE, ruling="aspect_id")
+    votes = votes.join(ruled, on=SENTENCE, how="left").filter((pl.col("ruling") == pl.col("aspect_id")).fill_null(True))
+    winners = votes.filter(pl.col("votes") == pl.col("votes").max().over(SENTENCE))
     return winners.filter(pl.len().over(SENTENCE) == 1).select(*SENTENCE, "aspect_id", "rating").sort(SENTENCE)
+
+
+def rulings(labels: pl.DataFrame) -> pl.DataFrame:
+    """The ruling that counts for each sentence, newest first. Times decide, as a file need not keep the log's order."""
+    newest = labels.filter(pl.col("mode") == "ruling").sort("at", "id", descending=True)
+    return newest.unique(SENTENCE, keep="first", maintain_order=True)

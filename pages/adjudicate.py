@@ -7,7 +7,7 @@ from lager_core.project import adjudicating, doubts, jobs
 from pages._ui import layout, session, url
 from pages._ui.adjudicator import adjudicator
 from pages._ui.jobs import show_job
-from pages._ui.reveal import offer_reveal
+from pages._ui.reveal import hidden_among, offer_reveal
 
 QUEUES = {"disagreements": "Disagreements", "doubts": "The model's doubts", "rulings": "Past rulings"}
 EMPTY = {
@@ -49,14 +49,15 @@ chosen = choice.segmented_control(
 if chosen == "doubts":
     queue = doubted()
 else:
-    queue = adjudicating.rulings(project) if chosen == "rulings" else adjudicating.disagreements(project)
+    queue = adjudicating.past_rulings(project) if chosen == "rulings" else adjudicating.disagreements(project)
 
-reviews = queue["review_id"].unique()
-hidden = reviews.filter(project.annotations.hidden_from(session.viewer().name, reviews)) if len(queue) else reviews
+hidden = hidden_among(project, queue["review_id"].unique())
 visible = queue.filter(~pl.col("review_id").is_in(hidden.implode()))
 if len(hidden):
     with notice:
-        offer_reveal(project, hidden, f"Hidden until you label them blind: {len(queue) - len(visible):,}", "queue")
+        offer_reveal(
+            project, hidden, f"{len(queue) - len(visible):,} in reviews that you have yet to label blind.", "queue"
+        )
 if len(visible):
     adjudicator(project, visible, f"{chosen}-{len(hidden)}", shrinks=chosen != "rulings")
 elif len(hidden):

@@ -9,7 +9,7 @@ _BANDS = [
     (0.667, "good", "Train on it, and talk through the commonest mix-up."),
     (0.4, "moderate", "People read the aspects differently: sharpen the descriptions before labelling more."),
     (0.2, "weak", "Stop and agree on what each aspect means, or screen the annotators."),
-    (float("-inf"), "chance-level", "These labels say little: check the guidelines and the annotators."),
+    (float("-inf"), "poor", "These labels say little: check the guidelines and the annotators."),
 ]
 FEW = 30  # sentences
 _LOPSIDED = 0.8  # chance agreement from which κ says more about the rare answers than about the people
@@ -28,9 +28,17 @@ def figure(kappa: float | None, digits: int = 2) -> str:
     return "undefined" if kappa is None else f"{kappa:z.{digits}f}"
 
 
-def percent(share: float) -> str:
+def spread(interval: tuple[float, float] | None) -> str:
+    return (
+        f"95% interval {figure(interval[0])} to {figure(interval[1])}"
+        if interval
+        else "too few reviews for an interval"
+    )
+
+
+def percent(share: float | None) -> str:
     """Never rounded up to 100%."""
-    return f"{min(share, 0.99) if share < 1 else share:.0%}"
+    return "undefined" if share is None else f"{min(share, 0.99) if share < 1 else share:.0%}"
 
 
 def explain(kappa: float | None, observed: float | None, chance: float | None, sentences: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from annotations.agreement.reading import figure, overall
+from annotations.agreement.reading import figure, overall, spread
 from annotations.agreement.summary import Agreement, Pair
 
 _LISTED = 15  # pairs
@@ -26,8 +26,8 @@ def as_lines(agreement: Agreement) -> Iterator[str]:
     pairs = sorted(agreement.all_pairs(), key=lambda pair: -pair.n)
     for pair in pairs[:_LISTED]:
         kappa = figure(pair.cohen_kappa, 4)
-        if interval := agreement.interval(pair.a, pair.b):
-            kappa += f" (95% interval {figure(interval[0])} to {figure(interval[1])})"
+        if pair.cohen_kappa is not None:
+            kappa += f" ({spread(agreement.interval(pair.a, pair.b))})"
         paper = figure(pair.paper_kappa, 4)
         yield f"{pair.a} and {pair.b}: Cohen's κ {kappa}, the paper's κ {paper}, n = {pair.n:,}"
         yield f"  {pair.reading}"

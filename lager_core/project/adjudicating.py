@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from annotations import adjudication
-from annotations.consensus import consensus
+from annotations.consensus import consensus, rulings
 from annotations.labels import SENTENCE
 from lager_core.corpus.batch import SPANS
 from lager_core.project.project import Project
@@ -16,8 +16,10 @@ def disagreements(project: Project) -> pl.DataFrame:
     return adjudication.disagreements(project.annotations.trusted(project.labels.current()))
 
 
-def rulings(project: Project) -> pl.DataFrame:
-    return adjudication.rulings(project.annotations.trusted(project.labels.current()))
+def past_rulings(project: Project) -> pl.DataFrame:
+    """Newest first, each with its `aspect_id` and who `ruled`."""
+    ruled = rulings(project.annotations.trusted(project.labels.current()))
+    return ruled.select(*SENTENCE, "aspect_id", ruled="annotator")
 
 
 def cases(project: Project, queue: pl.DataFrame) -> list[dict[str, Any]]:

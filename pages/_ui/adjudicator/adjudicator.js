@@ -110,7 +110,7 @@ class Adjudicator {
       const current = sentence.start === found.start;
       const ruling = this.docket.rulingOn(current ? found : { review_id: found.review_id, start: sentence.start });
       const aspect = this.screen.aspect(ruling ?? (current && found.ruled ? null : sentence.aspect_id));
-      const state = ruling !== null ? "labelled" : aspect ? "suggested" : "empty";
+      const state = ruling !== null ? "labelled" : aspect ? "agreed" : "empty";
       const attributes = { "aria-current": `${current}`, "data-state": state, style: aspect && `--aspect:${aspect.colour}` };
       const tag = h("span.tag", {}, aspect?.name ?? (current && !found.ruled && "tie"));
       return h("li", attributes, tag, h("span.words", { dir: "auto" }, sentence.text), current && this.votes(found));
