@@ -13,7 +13,7 @@ os.environ["LAGER_ENCODER"] = "off"  # here and in every process that a test sta
 @pytest.fixture(scope="session")
 def sample_folder(tmp_path_factory):
     """Built once. Copy it, or use `sample_project`."""
-    project = create_sample(tmp_path_factory.mktemp("built") / "sample", size=400)
+    project = create_sample(tmp_path_factory.mktemp("built") / "sample", size=400, tasks=["aspects"])
     project.database.close()
     return project.folder
 

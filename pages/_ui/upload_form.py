@@ -51,8 +51,8 @@ def _roles(project: Project | None, survey: Survey) -> tuple[Choices, Plan | Non
         guess = plan_import(project, survey, Choices())
     except LagerError:  # no column looks like text
         guess = None
-    guessed = {role: guess and getattr(guess.layout, role) for role in ("text", "id", "item")}
-    guessed["date"] = (guess and guess.layout.date) or columns.date_column(survey)
+    guessed = {role: getattr(guess.layout, role) if guess else None for role in ("text", "id", "item")}
+    guessed["date"] = (guess.layout.date if guess else None) or columns.date_column(survey)
     places = iter(st.columns(5))
     chosen = {role: _column(next(places), survey, column, label=role.title()) for role, column in guessed.items()}
     if not chosen["text"]:
@@ -107,7 +107,7 @@ def _details(project: Project | None, survey: Survey, choices: Choices) -> Choic
         name, column, scale, seeds = st.columns(_WIDTHS, vertical_alignment="center")
         name.text(aspect)
         guessed = plan.layout.ratings.get(aspect)
-        ratings[aspect] = _column(column, survey, guessed and guessed.name, **_cell("Rating column", aspect))
+        ratings[aspect] = _column(column, survey, guessed.name if guessed else None, **_cell("Rating column", aspect))
         kept = guessed and guessed.name == ratings[aspect] and guessed.scale
         found = kept or stars.guess_scale(survey.values.get(ratings[aspect], {})) or "None"
         scales[aspect] = scale.selectbox(

@@ -59,7 +59,7 @@ def text_column(survey: Survey) -> str | None:
     """`text`, else the longest with a usual name, else the longest if it holds sentences."""
 
     def length(column: str) -> float:
-        return survey.examples(column).str.len_bytes().sum() / max(1, len(survey.examples(column)))
+        return int(survey.examples(column).str.len_bytes().sum()) / max(1, len(survey.examples(column)))
 
     worded = [column for column in survey.columns if _share(survey.examples(column), r"\p{L}") > 0.5]
     usual = [column for column in worded if key(column) in _TEXT or len(survey.columns) == 1]
@@ -142,7 +142,7 @@ def _first(survey: Survey, keys: list[str]) -> str | None:
 
 
 def _share(cells: pl.Series, pattern: str) -> float:
-    return cells.str.head(300).str.contains(pattern).sum() / max(1, len(cells))
+    return int(cells.str.head(300).str.contains(pattern).sum()) / max(1, len(cells))
 
 
 def _repeats(cells: pl.Series, times: int) -> bool:

@@ -38,7 +38,7 @@ def parse(cell: str) -> Typed | None:
         return Typed(len(text.rstrip("☆")), len(text) if "☆" in text else None)
     if not (found := _RATING.fullmatch(text)):
         return None
-    value, out_of = (number and _number(number) for number in found.groups())
+    value, out_of = _number(found[1]), _number(found[2]) if found[2] else None
     return Typed(value, out_of) if out_of is None or out_of >= 1 else None
 
 

@@ -15,6 +15,7 @@ from lager_core.errors import LagerError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030"]
 _BLOCK = 1 << 20
+_SAMPLE = 1024
 
 
 class Text:
@@ -62,13 +63,14 @@ def _check_unpacked_size(file: Any, limit: int) -> None:
 
 
 def _encoding(file: Any) -> str:
+    """Told from where the ASCII first ends. The sample is small, since one damaged byte in it would rule out UTF-8."""
     import chardet
 
-    first = file.read(_BLOCK)
-    blocks = chain([first], iter(partial(file.read, _BLOCK), b""))
-    telling = next((block for block in blocks if not block.isascii()), first)
+    first = file.read(_SAMPLE)
+    blocks = chain([first], iter(partial(file.read, _SAMPLE), b""))
+    telling = next((block for block in blocks if not block.isascii()), first) + file.read(_SAMPLE)
     file.seek(0)
-    return chardet.detect(telling, max_bytes=_BLOCK, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    return chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def _decoded(file: Any, encoding: str) -> IO[str]:

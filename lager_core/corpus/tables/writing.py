@@ -2,6 +2,9 @@
 
 import io
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -21,10 +24,8 @@ _FORMATS = [*_SEPARATORS, ".json", ".jsonl", ".parquet"]
 def write_table(table: pl.DataFrame | pl.LazyFrame, path: str | os.PathLike[str]) -> None:
     """Write all of it or nothing. A lazy table streams."""
     path = Path(path).expanduser()
-    suffix = path.suffix.lower()
-    if suffix not in _FORMATS:
-        raise LagerError(f"Lager cannot write {path.name}. End the name in one of {', '.join(_FORMATS)}.")
-    with replacing(path) as scratch:
+    suffix = check_format(path)
+    with disk_errors(), replacing(path) as scratch:
         if suffix in _SEPARATORS:
             _write_csv(table.lazy(), scratch, _SEPARATORS[suffix])
         elif suffix == ".json":
@@ -33,6 +34,24 @@ def write_table(table: pl.DataFrame | pl.LazyFrame, path: str | os.PathLike[str]
             table.lazy().sink_ndjson(scratch)
         else:
             table.lazy().sink_parquet(scratch)
+
+
+@contextmanager
+def disk_errors() -> Iterator[None]:
+    """Polars' Parquet writer reports a full disk as an error of its own."""
+    try:
+        yield
+    except pl.exceptions.ComputeError as error:
+        if not (found := re.search(r"IO error: (.*)", str(error))):
+            raise
+        raise LagerError(f"{found[1]}. Nothing was saved. Check that the disk has room.") from None
+
+
+def check_format(path: Path) -> str:
+    """The name's ending, if it is one that can be written."""
+    if (suffix := path.suffix.lower()) not in _FORMATS:
+        raise LagerError(f"Lager cannot write {path.name}. End the name in one of {', '.join(_FORMATS)}.")
+    return suffix
 
 
 def csv_bytes(table: pl.DataFrame) -> bytes:

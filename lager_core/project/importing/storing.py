@@ -68,7 +68,7 @@ def _store(
     frames = _new_reviews(project, survey, aspect_ids, report, log)
     if spans is not None:
         frames = (frame.hstack(spans[frame[ROW] - 1]) for frame in frames)
-    shards = []
+    shards: list[Shard] = []
     for shard, refused in map_shards(partial(_write_shard, project.folder), frames):
         shards += filter(None, [shard])
         log.add(refused.rename({"text": report.plan.layout.text}))
@@ -134,19 +134,22 @@ def _add_aspects(project: Project, plan: Plan) -> dict[str, int]:
 
 
 def _list(project: Project, shards: list[Shard], source: str, plan: Plan, aspect_ids: dict[str, int]) -> None:
-    layout, had_reviews = plan.layout, bool(project.corpus.shards)
+    layout = plan.layout
     scales = {aspect_ids[aspect]: column.stored_scale for aspect, column in layout.ratings.items()}
     habits = {role: column for role in ("text", "id", "item", "date") if (column := getattr(layout, role))}
     habits |= {str(aspect_ids[aspect]): column.name for aspect, column in layout.ratings.items()}
     with project.database.transaction() as connection:
+        if not project.corpus.shards:  # what was said of reviews that are gone
+            project.database.set_setting(HABITS, {})
+            project.configure(scales={}, synthetic=False, credit="")
         import_id = connection.execute(
             "INSERT INTO imports (at, source) VALUES (?, ?)", [time.time(), source]
         ).lastrowid
         rows = [(shard.name, shard.size, import_id) for shard in shards]
         connection.executemany("INSERT INTO shards (name, size, import_id) VALUES (?, ?, ?)", rows)
-        project.database.set_setting(HABITS, (project.database.setting(HABITS, {}) if had_reviews else {}) | habits)
+        project.database.set_setting(HABITS, project.database.setting(HABITS, {}) | habits)
         project.configure(
             language=plan.language,
-            scales=(project.settings.scales if had_reviews else {}) | scales,
+            scales=project.settings.scales | scales,
             overall=aspect_ids.get(plan.overall, project.settings.overall),
         )

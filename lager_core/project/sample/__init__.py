@@ -3,7 +3,8 @@
 import os
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import get_args
 
 import polars as pl
 
@@ -14,6 +15,7 @@ from lager_core.project.importing import import_reviews
 from lager_core.project.project import Project
 from lager_core.project.sample.generator import ASPECTS, generate
 from lager_core.project.training import train
+from lager_core.project.versions import Task
 
 ANNOTATORS = {"simulated A": 0.06, "simulated B": 0.14}  # how often each slips
 
@@ -35,8 +37,10 @@ _GUIDE = {
 }
 
 
-def create_sample(folder: str | os.PathLike[str], size: int = 2000, seed: int = 0) -> Project:
-    """Synthetic beer reviews, labels by two simulated annotators, and a trained model."""
+def create_sample(
+    folder: str | os.PathLike[str], size: int = 2000, seed: int = 0, tasks: Sequence[Task] = get_args(Task)
+) -> Project:
+    """Synthetic beer reviews, labels by two simulated annotators, and a trained model for each task."""
     reviews, truth = generate(size, seed)
 
     def furnish(project: Project) -> None:
@@ -49,7 +53,8 @@ def create_sample(folder: str | os.PathLike[str], size: int = 2000, seed: int = 
 
     import_reviews(folder, reviews, name="the synthetic sample", aspects=ASPECTS, language="en", then=furnish)
     project = Project(folder)
-    train(project)
+    for task in tasks:
+        train(project, task)
     return project
 
 

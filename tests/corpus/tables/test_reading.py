@@ -93,6 +93,12 @@ def test_other_windows_encodings(saved, text, encoding):
     assert read_table(saved("a.csv", as_csv([HEADER, ["1", text, "5"]]).encode(encoding)))["text"].item() == text
 
 
+def test_a_damaged_byte_spoils_its_own_row_alone(saved):
+    path = saved("a.csv", as_csv([HEADER, *[["1", "Crème brûlée", "4"]] * 200]).encode() + b"2,Caf\xe9,3\r\n")
+    assert [row for row, problem in problems(path) if problem] == [202]
+    assert next(read_chunks(path))["text"][0] == "Crème brûlée"
+
+
 def test_the_only_accent_may_come_megabytes_in(saved):
     content = as_csv([HEADER, *[["1", "plain " * 500, "4"]] * 800, ROWS[0]]).encode("cp1252")
     assert read_table(saved("late.csv", content))["text"][-1] == ROWS[0][1]

@@ -13,7 +13,7 @@ from lager_core.project.importing import import_reviews
 
 def reviews(prefix, size=1200):
     return pl.DataFrame(
-        {"id": [f"{prefix}{n}" for n in range(size)], "text": [f"Beer {n}. Good." for n in range(size)]}
+        {"id": [f"{prefix}{n}" for n in range(size)], "text": [f"Beer {n**30}. Good." for n in range(size)]}
     )
 
 
@@ -41,9 +41,9 @@ def test_a_process_that_dies_before_its_commit_leaves_no_trace(sample_project, t
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size to stand for a full disk.")
 def test_a_full_disk(sample_project, tmp_path):
     size = len(sample_project.corpus)
-    full = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))"
+    full = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))"
     done = import_in_a_process(sample_project.folder, tmp_path, full)
-    assert done.returncode == 1 and "Traceback" not in done.stderr and "has room" in done.stderr
+    assert done.returncode == 1 and "Traceback" not in done.stderr and "File too large" in done.stderr
     assert len(sample_project.corpus) == size and files_match_the_database(sample_project)
 
 
