@@ -55,9 +55,16 @@ with st.container(horizontal=True, vertical_alignment="center"):
         layout.note("There are no ratings for this aspect, so there are no words for its stars.")
     else:
         layout.note("Choose a word to see how it is used.")
-    hidden = {"label_visibility": "collapsed"}
-    st.text_input("Look up a word", placeholder="Look up a word", width=150, **hidden, **url.bound("word", default=""))
-    st.segmented_control("Show as", FORMS, required=True, **hidden, **url.bound("form", FORMS, FORMS[0]))
+    st.text_input(
+        "Look up a word",
+        placeholder="Look up a word",
+        width=150,
+        label_visibility="collapsed",
+        **url.bound("word", default=""),
+    )
+    st.segmented_control(
+        "Show as", FORMS, required=True, label_visibility="collapsed", **url.bound("form", FORMS, FORMS[0])
+    )
     with st.popover("Download", icon=":material/download:"):
         downloads(explorer, lists)
 

@@ -37,8 +37,7 @@ def browse(explorer: Explorer) -> None:
         if opened and (sentence := chosen_sentence(opened)) is not None:
             show_sentence(opened, sentence)
         else:
-            labelled = explorer.project.labels.current()["review_id"]
-            labelled = labelled.filter(labelled.is_in([each.review_id for each in shown])).to_list()
+            labelled = excerpts.labelled(explorer, shown)
             terms, first = query.parse(wanted.text), (page - 1) * PAGE
             results = macros("reviews").results
             view.show(results(shown, first, len(hits), page, terms, ranked, labelled, review_id, url.here), "results")

@@ -56,7 +56,8 @@ class Cloud:
             [word.strip() for (word, _), *_ in cloud.layout_], _centred(np.array(places, float)), font.name, font.fname
         )
 
-    def __iter__(self) -> Iterator[tuple[str, float, float, float, float]]:
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        """Each word, followed by its place."""
         return ((word, *place) for word, place in zip(self.words, self.places.round(1).tolist(), strict=True))
 
     def png(self, ink: str) -> bytes:

@@ -27,8 +27,8 @@ class Mean(NamedTuple):
         return abs(self.mean - other.mean) > math.hypot(self.margin, other.margin)
 
 
-def ranking(items: np.ndarray, ratings: np.ndarray, scale: Scale) -> pl.DataFrame:
-    """Rated items, best first: `place`, `n`, `mean`, and the mean `adjusted` with its 95% `low` and `high`.
+def ranking(items: np.ndarray, ratings: np.ndarray) -> pl.DataFrame:
+    """Rated items, best first: `place`, `n`, `mean`, and the mean `adjusted`.
 
     The adjustment is empirical Bayes: a mean moves toward the corpus's by as much as its sample is small.
     """
@@ -41,9 +41,7 @@ def ranking(items: np.ndarray, ratings: np.ndarray, scale: Scale) -> pl.DataFram
     overall = float(np.nanmean(ratings, dtype=float)) if len(values) else 0.0
     within, between = _variances(values, n, means)
     trust = between / (between + within / n)
-    adjusted, margin = overall + trust * (means - overall), _Z * np.sqrt(trust * within / n)
-    low, high = np.clip([adjusted - margin, adjusted + margin], scale.low, scale.high)
-    table = pl.DataFrame({"place": places, "n": n, "mean": means, "adjusted": adjusted, "low": low, "high": high})
+    table = pl.DataFrame({"place": places, "n": n, "mean": means, "adjusted": overall + trust * (means - overall)})
     return table.sort(-pl.col("adjusted"), "place")
 
 

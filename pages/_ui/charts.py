@@ -1,7 +1,7 @@
 """Charts that several pages draw. Altair is imported on first use, since it is slow to load."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -30,7 +30,7 @@ def confusion(
     share = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     cells = pl.DataFrame({"i": row, "j": column, "count": counts.ravel(), "share": share.ravel()})
     cells = cells.with_columns(row=pl.Series(names, dtype=pl.String)[row], column=pl.Series(names)[column])
-    axis = {"ticks": False, "domain": False, "labelLimit": 110, "labelOverlap": False}
+    axis: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 110, "labelOverlap": False}
     base = alt.Chart(cells).encode(
         alt.X("column:N", sort=list(names), title=columns).axis(
             orient="top", labelAngle=-40 * (len(names) > 6), **axis

@@ -39,6 +39,12 @@ def excerpts(explorer: Explorer, hits: pl.DataFrame, aspect_id: int | None = Non
     return found
 
 
+def labelled(explorer: Explorer, found: Iterable[Excerpt]) -> set[str]:
+    """The ids of their reviews that somebody has labelled."""
+    ids = pl.Series([each.review_id for each in found], dtype=pl.String)
+    return set(ids.filter(ids.is_in(explorer.project.labels.current()["review_id"].implode())))
+
+
 def quotable(explorer: Explorer, candidates: Iterable[Excerpt], count: int) -> list[Excerpt]:
     """The first few that repeat neither a review nor each other, and that people have not given another aspect."""
     candidates = list(candidates)

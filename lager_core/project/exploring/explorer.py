@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -97,7 +97,7 @@ class Explorer:
 
     def digest(self, shard: Shard) -> Digest:
         path = self.cache / f"{shard.name}.npz"
-        return records.cached(Digest, path, lambda: Digest.of(shard.tokens(), self.model.scores(shard), self.lexicon))
+        return _kept(Digest, path, lambda: Digest.of(shard.tokens(), self.model.scores(shard), self.lexicon))
 
     def has_lexicon(self) -> bool:
         return (self.cache / "lexicon.npz").exists()
@@ -146,10 +146,12 @@ class Explorer:
 def _kept(kind: type[T], path: Path, build: Callable[[], T]) -> T:
     """`records.cached`, and in memory for the next page."""
     with suppress(*records.DAMAGE):
-        return _load(kind, path, path.stat().st_mtime_ns)  # type: ignore[arg-type]
+        return _loaders[kind](path, path.stat().st_mtime_ns)
     return records.cached(kind, path, build)
 
 
-@lru_cache(maxsize=3)
-def _load(kind: type[T], path: Path, written: int) -> T:
-    return records.load(kind, path)
+def _loader(kind: type, kept: int) -> Callable[[Path, int], Any]:
+    return lru_cache(kept)(lambda path, written: records.load(kind, path))
+
+
+_loaders = {kind: _loader(kind, kept) for kind, kept in ((Catalogue, 2), (Lexicon, 2), (Digest, 100))}

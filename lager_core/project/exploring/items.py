@@ -7,11 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from lager_core.corpus.parallel import map_shards
 from lager_core.corpus.scale import Scale
-from lager_core.corpus.shard import Shard
-from lager_core.corpus.tokens import owners
 from lager_core.explore import items
+from lager_core.explore.digest import Digest
 from lager_core.project.exploring import excerpts, search
 from lager_core.project.exploring.excerpts import Excerpt
 from lager_core.project.exploring.explorer import Explorer
@@ -22,9 +20,9 @@ _LUKEWARM = 0.6  # of the scale: praise comes from ratings above it, complaints 
 
 def ranking(explorer: Explorer, aspect_id: int | None, worst_first: bool = False, containing: str = "") -> pl.DataFrame:
     """Items by name: `item`, `reviews`, `rank`, and the columns of `items.ranking`. Those without ratings come last."""
-    catalogue, scale = explorer.catalogue, explorer.scale(aspect_id)
+    catalogue = explorer.catalogue
     table = pl.DataFrame({"item": pl.Series(catalogue.names, dtype=pl.String), "reviews": catalogue.item_sizes})
-    ranked = items.ranking(catalogue.items, explorer.ratings(aspect_id), scale or Scale(0, 1))
+    ranked = items.ranking(catalogue.items, explorer.ratings(aspect_id))
     table = table.with_row_index("place").join(ranked.with_row_index("rank", 1), on="place", how="left")
     table = table.filter(pl.col("item").str.to_lowercase().str.contains(containing.strip().lower(), literal=True))
     return table.sort("rank", "reviews", "place", descending=[worst_first, True, False], nulls_last=True)
@@ -86,29 +84,14 @@ class Item:
         explorer = self.explorer
         shown = np.zeros(len(explorer.corpus), bool)
         shown[self.positions] = ~explorer.hidden(self.positions)
-        parts = search.shards_with(explorer.corpus, shown) or [(explorer.corpus.shards[0], 0)]
-        return pl.concat(map_shards(lambda part: self._sentences_in(*part, shown), parts))
-
-    def _sentences_in(self, shard: Shard, first: int, shown: np.ndarray) -> pl.DataFrame:
-        explorer, digest = self.explorer, self.explorer.digest(shard)
-        review = owners(digest.review_offsets)
-        chosen = np.flatnonzero(shown[first + review] & ~digest.ambiguous)
-        review, aspects = review[chosen], digest.aspects[chosen]
-        fractions = np.full(len(chosen), np.nan)
-        for aspect, id in enumerate(explorer.modelled):
+        shards = search.shards_with(explorer.corpus, shown) or [(explorer.corpus.shards[0], 0)]
+        parts = [_columns(explorer.digest(shard), first, shown[first : first + shard.size]) for shard, first in shards]
+        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        ids, fractions = np.array(explorer.modelled)[columns.pop("aspect")], np.full(len(columns["tone"]), np.nan)
+        for id in explorer.modelled:
             if scale := explorer.scale(id):
-                fractions[aspects == aspect] = scale.fraction(explorer.ratings(id)[first + review[aspects == aspect]])
-        columns = {
-            "position": first + review,
-            "sentence": chosen - digest.review_offsets[review],
-            "aspect_id": np.array(explorer.modelled)[aspects],
-            "tone": digest.tone[chosen],
-            "fraction": fractions,
-        }
-        scores = {
-            name: digest.telling(chosen, aim) for name, aim in (("praise", 1), ("complaint", 0), ("remark", None))
-        }
-        return pl.DataFrame(columns | scores, nan_to_null=True)
+                fractions[ids == id] = scale.fraction(explorer.ratings(id)[columns["position"][ids == id]])
+        return pl.DataFrame(columns | {"aspect_id": ids, "fraction": fractions}, nan_to_null=True)
 
 
 def trend(shown: list[Item], aspect_id: int | None) -> pl.DataFrame:
@@ -116,3 +99,18 @@ def trend(shown: list[Item], aspect_id: int | None) -> pl.DataFrame:
     explorer = shown[0].explorer
     dates, ratings = explorer.catalogue.dates, explorer.ratings(aspect_id)
     return items.trend([dates[item.positions] for item in shown], [ratings[item.positions] for item in shown])
+
+
+def _columns(digest: Digest, first: int, shown: np.ndarray) -> dict[str, np.ndarray]:
+    """Of the unambiguous sentences in a shard's `shown` reviews."""
+    chosen = np.flatnonzero(np.repeat(shown, np.diff(digest.review_offsets)) & ~digest.ambiguous)
+    review = np.searchsorted(digest.review_offsets, chosen.astype(np.int32), "right") - 1
+    return {
+        "position": first + review,
+        "sentence": chosen - digest.review_offsets[review],
+        "aspect": digest.aspects[chosen],
+        "tone": digest.tone[chosen],
+        "praise": digest.telling(chosen, 1),
+        "complaint": digest.telling(chosen, 0),
+        "remark": digest.telling(chosen, None),
+    }
