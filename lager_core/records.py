@@ -8,6 +8,7 @@ import json
 import typing
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,7 +29,7 @@ def save(record: Any, path: Path, *, durable: bool = True) -> None:
 
 
 def load(kind: type[T], path: Path) -> T:
-    with np.load(path) as arrays:
+    with path.open("rb") as file, np.load(file) as arrays:
         return _rebuild(kind, "record", arrays)
 
 
@@ -38,7 +39,8 @@ def cached(kind: type[T], path: Path, build: Callable[[], T]) -> T:
         return load(kind, path)
     except DAMAGE:
         record = build()
-    save(record, path, durable=False)
+    with suppress(OSError):  # a full or read-only disk only costs time here
+        save(record, path, durable=False)
     return record
 
 

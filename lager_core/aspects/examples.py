@@ -39,3 +39,4 @@ class Guidance:
     seed_words: list[list[str]]  # for each aspect; its name comes first
     language: str = "en"
     banned_words: list[str] = field(default_factory=list)
+    overall: int | None = None  # the column of the aspect for remarks on the whole

@@ -12,29 +12,28 @@ from scipy.special import log_softmax
 from lager_core import progress
 from lager_core.aspects import matching
 from lager_core.aspects.descent import descend
-from lager_core.aspects.examples import AMBIGUOUS, UNLABELLED, Examples, Guidance, Mode, Parts
+from lager_core.aspects.examples import AMBIGUOUS, UNLABELLED, Examples, Guidance, Parts
 from lager_core.aspects.model import STARS
 from lager_core.aspects.paper import PaperModel, compatibility, terms, weight_gradient
-from lager_core.aspects.vocabulary import commonest, seed_hits, word_counts
+from lager_core.aspects.vocabulary import commonest, seed_hits, without, word_counts
 from lager_core.corpus.parallel import map_shards
 from lager_core.corpus.tokens import Tokens
 import os
 def P(n,d): return type(d)(os.environ.get(n,d))
 
-VOCABULARY = 10_000
-ROUNDS = P('ROUNDS',4)
-STEPS = P('STEPS',5)
-PENALTY = P('PEN',1e-3)  # λ for each sentence that the model labelled itself
-LABEL_PENALTY = P('LPEN',2.0)
-PHI = P('PHI',4.0)
-LABEL_SHARE = P('SHARE',0.3)
+_VOCABULARY = 10_000
+_SAMPLE_ROUNDS, _CORPUS_ROUNDS, _STEPS = P('SR',8), P('CR',3), P('STEPS',4)
+_PENALTY = P('PEN',5e-4)  # λ, against the mean loss of a sentence
+_MARGIN_PENALTY = P('HP',8.0)  # λ, against the summed hinge
+_PHI_PENALTY = 4.0  # φ's λ over θ's: each star sees a fraction of the sentences
+_EQUAL_SAY = P('HALF',2000.0)  # this many labels weigh as much as the whole corpus, so a few don't drown in a large one
 
 
 @dataclass(frozen=True)
-class PaperSettings:
-    restarts: int = 3
-    training_slack: int = P('TS',0)  # how many aspects a review may skip while the model labels the corpus for itself
-    slack: int | None = None  # the same when it predicts; None for any number
+class Search:
+    restarts: int
+    slack: int  # how many aspects a review may skip while the model labels the corpus for itself
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -52,43 +51,46 @@ class Design:
         return Design(counts, terms(examples.sentiment), examples.tokens.review_offsets, examples.labels)
 
 
-def fit(
-    corpus: Parts,
-    sample: Examples,
-    labelled: Examples,
-    guidance: Guidance,
-    mode: Mode = "semi",
-    settings: PaperSettings = PaperSettings(),  # noqa: B008
-    seed: int = 0,
+def coordinate_ascent(
+    corpus: Parts, sample: Examples, labelled: Examples, guidance: Guidance, search: Search, slack: int | None
 ) -> PaperModel:
-    """Restarts compete on the `sample`, and the likeliest goes on over the whole `corpus`.
+    """Unsupervised or semi-supervised. Restarts compete on the `sample`, and the likeliest goes on over the `corpus`.
 
     The corpus must mark the sentences of the `labelled` reviews as AMBIGUOUS, so that they count only once.
     """
-    n_aspects = len(guidance.seed_words)
-    slack = n_aspects if settings.slack is None else settings.slack
-    if mode == "unsupervised":
-        labelled = labelled.without_labels()
-    text = labelled.tokens if mode == "supervised" else Tokens.concat([sample.tokens, labelled.tokens])
-    words = commonest(text, guidance, VOCABULARY)
-    people = Design.of(labelled, words)
-    if mode == "supervised":
-        return PaperModel.of(words, _max_margin(people, slack), slack)
-
-    drawn = Design.of(sample, words)
+    size = len(guidance.seed_words)
+    words = _vocabulary(Tokens.concat([sample.tokens, labelled.tokens]), guidance)
+    people, drawn = Design.of(labelled, words), Design.of(sample, words)
+    frequency = (drawn.counts.sum(axis=0) + people.counts.sum(axis=0)) / max(1, len(drawn.labels) + len(people.labels))
+    ascent, on_sample = _Ascent(people, frequency, search.slack), [partial(replace, drawn)]
     hits = seed_hits(sample.tokens, guidance)
     seeded = np.where(hits.sum(axis=1) == 1, hits.argmax(axis=1), UNLABELLED)
-    frequency = drawn.counts.sum(axis=0) + people.counts.sum(axis=0)
-    ascent = _Ascent(people, frequency / max(1, len(drawn.labels) + len(people.labels)), settings.training_slack)
-    rng, runs = np.random.default_rng(seed), []
-    for restart in range(settings.restarts):
-        progress.report("Trying starting points", restart / settings.restarts)
+    rng, runs = np.random.default_rng(search.seed), []
+    for restart in range(search.restarts):
+        progress.report("Trying starting points", restart / search.restarts)
         kept = np.where(rng.random(len(seeded)) < (0.5 if restart else 1), seeded, UNLABELLED)
-        start = ascent.maximise([lambda: drawn], [kept], np.zeros((len(words), n_aspects, 1 + STARS), np.float32), 15)
-        runs.append(ascent.run([lambda: drawn], start))
+        start = ascent.maximise(on_sample, [kept], np.zeros((len(words), size, 1 + STARS), np.float32), 15)
+        runs.append(ascent.run(on_sample, start, _SAMPLE_ROUNDS))
     weights = min(runs, key=lambda run: run[0])[1]
     if corpus:
-        _, weights = ascent.run([partial(_design, part, words) for part in corpus], weights, "Reading every review")
+        parts = [partial(_design, part, words) for part in corpus]
+        _, weights = ascent.run(parts, weights, _CORPUS_ROUNDS, "Reading every review")
+    if slack is None:  # with no labels, the cover is all that keeps like aspects apart
+        slack = size if (labelled.labels >= 0).any() else search.slack
+    return PaperModel.of(words, weights, slack)
+
+
+def max_margin(labelled: Examples, guidance: Guidance, slack: int | None) -> PaperModel:
+    """Fully supervised (eq. 14), through the same cover that it will predict with."""
+    words, size = _vocabulary(labelled.tokens, guidance), len(guidance.seed_words)
+    people, penalty, slack = Design.of(labelled, words), _penalties(_MARGIN_PENALTY), size if slack is None else slack
+
+    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, gradient = hinge_loss(people, slack, weights)
+        return loss + float(np.vdot(weights, penalty * weights)) / 2, gradient + penalty * weights
+
+    curvature = people.counts.sum(axis=0)[:, None, None] + penalty
+    weights = descend(objective, np.zeros((len(words), size, 1 + STARS), np.float32), curvature, 150)
     return PaperModel.of(words, weights, slack)
 
 
@@ -115,18 +117,11 @@ def hinge_loss(design: Design, slack: int, weights: np.ndarray) -> tuple[float, 
 
 
 def _penalties(strength: float) -> np.ndarray:
-    return np.array([strength] + [strength * PHI] * STARS, np.float32)
+    return np.array([strength] + [strength * _PHI_PENALTY] * STARS, np.float32)
 
 
-def _max_margin(people: Design, slack: int) -> np.ndarray:
-    penalty = _penalties(P('HP',8.0))
-
-    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, gradient = hinge_loss(people, slack, weights)
-        return loss + float(np.vdot(weights, penalty * weights)) / 2, gradient + penalty * weights
-
-    curvature = people.counts.sum(axis=0)[:, None, None] + penalty
-    return descend(objective, np.zeros((people.counts.shape[1], *people.terms.shape[1:]), np.float32), curvature, 150)
+def _vocabulary(tokens: Tokens, guidance: Guidance) -> pl.Series:
+    return commonest(without(tokens, guidance.banned_words), _VOCABULARY)
 
 
 @dataclass(frozen=True)
@@ -138,22 +133,22 @@ class _Ascent:
     slack: int
 
     def run(
-        self, parts: Sequence[Callable[[], Design]], weights: np.ndarray, stage: str | None = None
+        self, parts: Sequence[Callable[[], Design]], weights: np.ndarray, rounds: int, stage: str | None = None
     ) -> tuple[float, np.ndarray]:
         parts, labels = [*parts, partial(replace, self.people)], None
-        for done in range(ROUNDS):
+        for done in range(rounds):
             if stage:
-                progress.report(stage, done / ROUNDS)
+                progress.report(stage, done / rounds)
             before, labels = labels, list(map_shards(partial(_assign, weights, self.slack), parts))
             if before and all(map(np.array_equal, before, labels)):
                 break
-            weights = self.maximise(parts, labels, weights, STEPS)
+            weights = self.maximise(parts, labels, weights, _STEPS)
         return self._objective(parts, labels or [])(weights)[0], weights
 
     def maximise(
         self, parts: Sequence[Callable[[], Design]], labels: list[np.ndarray], start: np.ndarray, steps: int
     ) -> np.ndarray:
-        curvature = self.frequency[:, None, None] * np.float32([1, *[0.2] * STARS]) + _penalties(PENALTY)
+        curvature = self.frequency[:, None, None] * np.float32([1, *[0.2] * STARS]) + _penalties(_PENALTY)
         return descend(self._objective(parts, labels), start, curvature.astype(np.float32), steps)
 
     def _objective(
@@ -161,8 +156,8 @@ class _Ascent:
     ) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
         own = max(1, sum(int((part >= 0).sum()) for part in labels))
         given = int((self.people.labels >= 0).sum())
-        share = given / (given + P('HALF',300.0))  # however large the corpus, a few labels don't drown
-        penalty = _penalties(PENALTY)
+        share = given / (given + _EQUAL_SAY)
+        penalty = _penalties(_PENALTY)
 
         def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
             loss, gradient = log_loss(self.people, self.people.labels, weights)

@@ -7,8 +7,9 @@ from lager_core.corpus.tokens import Tokens, offsets
 
 VERSION = 1  # raise it when any text would give other tokens: stored arrays are then made again
 
-_WORD = r"[\p{L}\p{M}\p{N}]+(?:'t(?-u:\b))?|[!?:,$€£%\p{So}]"
-_SPELLINGS = {"’": "'", "´": "'", " n't": "n't", " n’t": "n't", "！": "!", "？": "?", "，": ",", "：": ":"}
+_WORD = r"[0-9]+(?:\.[0-9])?/(?:5|10)(?-u:\b)|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'t(?-u:\b))?|[!?:,$€£%\p{So}]"
+_SPELLINGS = {" n't": "n't", " n’t": "n't", "\xad": ""} | dict.fromkeys(["’", "´", "&#39;", "&apos;"], "'")
+_SPELLINGS |= {f"<{end}{tag}>": " " for tag in ("b", "i", "u", "em", "strong", "ul", "ol", "div") for end in ("", "/")}
 
 
 def words_of(texts: pl.Series) -> pl.Series:
@@ -16,7 +17,7 @@ def words_of(texts: pl.Series) -> pl.Series:
     texts = texts.str.to_lowercase().str.replace_many(_SPELLINGS)
     unusual = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
     if len(unusual):
-        texts = texts.scatter(unusual, _spaced(texts[unusual].str.normalize("NFC")))
+        texts = texts.scatter(unusual, _spaced(texts[unusual].str.normalize("NFKC")))
     return texts.str.extract_all(_WORD)
 
 

@@ -7,7 +7,6 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from annotations.database import Database
 from lager_core.errors import LagerError
 from lager_core.files import PARTIAL_PREFIX
 from lager_core.project.project import DATABASE, Project
@@ -39,12 +38,10 @@ def _copy(project: Project, out: Path, link: bool) -> None:
     scratch = out.with_name(f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}")
     scratch.mkdir(parents=True)
     try:
-        project.database.copy_to(scratch / DATABASE)
-        snapshot = Database(scratch / DATABASE)
-        names = [name for (name,) in snapshot.query("SELECT name FROM shards")]
-        snapshot.close()
-        for name in names:
-            _copy_file(project.folder, Path("reviews", f"{name}.parquet"), scratch, link)
+        with project.lock("reviews"):
+            project.database.copy_to(scratch / DATABASE)
+            for shard in project.corpus.shards:
+                _copy_file(project.folder, shard.path.relative_to(project.folder), scratch, link)
         for path in sorted(project.folder.glob("models/*/*/[!.]*")):
             with suppress(FileNotFoundError):  # an old version, pruned just now
                 _copy_file(project.folder, path.relative_to(project.folder), scratch, link)

@@ -7,7 +7,7 @@ import json
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -30,6 +30,7 @@ class _Job:
 
 _guard = threading.Lock()
 _jobs: dict[tuple[Path, str], _Job] = {}
+_occasions: dict[tuple[Path, str], Hashable] = {}
 _idle: list["subprocess.Popen[str]"] = []
 
 
@@ -42,6 +43,14 @@ def start(project: Project, name: str, function: Callable[..., object], **option
         _idle[:] = [worker for worker in _idle if worker.poll() is None]
         job = _jobs[project.folder, name] = _Job(_idle.pop() if _idle else _spawn(), Status("running"))
     threading.Thread(target=_follow, args=(job, request | {"options": options}), daemon=True).start()
+
+
+def start_once(project: Project, name: str, function: Callable[..., object], occasion: Hashable) -> None:
+    """`start`, unless it failed or was cancelled on this same occasion: a page may ask on every visit."""
+    found = status(project, name)
+    if found is None or found.state == "done" or (found.state != "running" and _occasions.get((project.folder, name)) != occasion):
+        _occasions[project.folder, name] = occasion
+        start(project, name, function)
 
 
 def status(project: Project, name: str) -> Status | None:
@@ -64,7 +73,7 @@ def cancel(project: Project, name: str) -> None:
 def warm_up() -> None:
     """Have a worker ready, so that the next job doesn't wait for imports."""
     with _guard:
-        if not _idle and not any(job.status.state == "running" for job in _jobs.values()):
+        if not _idle:
             _idle.append(_spawn())
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from lager_core.project import jobs, training
+from lager_core.project import jobs
 from lager_core.project.project import Project
 
 JOB = "train"
@@ -12,8 +12,10 @@ _last_try: dict[Path, int] = {}  # the newest label when a run was last started,
 
 
 def start(project: Project) -> None:
+    from lager_core.project import training
+
     _last_try[project.folder] = project.labels.last_id()
-    jobs.start(project, JOB, training.train)
+    jobs.start(project, JOB, training.retrain)
 
 
 def start_if_due(project: Project) -> None:
@@ -32,6 +34,8 @@ def start_if_due(project: Project) -> None:
 
 
 def status(project: Project) -> dict[str, Any]:
+    from lager_core.project import training
+
     version, job = project.versions.current(), jobs.status(project, JOB)
     return {"version": version and version.number, "new_labels": training.new_labels(project)} | (
         {"state": job.state, "stage": job.stage, "done": job.done} if job else {}

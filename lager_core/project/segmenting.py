@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lager_core import records
+from lager_core.aspects.context import ContextModel
 from lager_core.aspects.model import AspectModel, Segmentation
 from lager_core.aspects.paper import PaperModel
 from lager_core.corpus.batch import Batch, rating_column
@@ -14,7 +15,7 @@ from lager_core.project.project import Project
 from lager_core.project.settings import Settings
 from lager_core.project.versions import Version
 
-MODELS: dict[str, type[AspectModel]] = {"paper": PaperModel}
+MODELS: dict[str, type[AspectModel]] = {"context": ContextModel, "paper": PaperModel}
 
 
 @dataclass(frozen=True)

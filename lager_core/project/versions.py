@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
+
+import polars as pl
 
 from annotations.database import Database
 from lager_core import records
@@ -16,6 +18,7 @@ from lager_core.files import replacing
 
 T = TypeVar("T")
 Task = Literal["aspects", "ratings", "stars"]
+TASKS = get_args(Task)
 
 KEPT = 10  # versions of each task, beside the one in use
 
@@ -41,6 +44,13 @@ class Version:
         except records.DAMAGE:
             raise LagerError(f"The model in {self.folder} is missing or damaged. Train again, or roll back.") from None
 
+    def labels(self) -> pl.DataFrame:
+        """The labels that an aspect model learned from."""
+        try:
+            return pl.read_parquet(self.folder / "labels.parquet", glob=False)
+        except (OSError, pl.exceptions.PolarsError):
+            raise LagerError(f"The labels in {self.folder} are missing or damaged. Train again.") from None
+
 
 class Versions:
     def __init__(self, folder: Path, database: Database) -> None:
@@ -65,13 +75,16 @@ class Versions:
             raise LagerError(f"There is no version {number} of the {task} model.")
         self._database.set_setting(f"model:{task}", number)
 
-    def publish(self, task: Task, name: str, model: Any, aspect_ids: list[int], facts: dict[str, Any]) -> Version:
+    def publish(self, task: Task, name: str, model: Any, aspect_ids: list[int], facts: dict[str, Any], labels: pl.DataFrame | None = None) -> Version:
         """Store a model (see `records`) and put it in use. The caller holds the task's `Project.lock`."""
         number = 1 + max((int(path.name) for path in (self._folder / task).glob("[0-9]" * 6)), default=0)
         folder = self._folder / task / f"{number:06}"
         about: dict[str, Any] = {"number": number, "created": time.time(), "model": name}
         about |= {"aspect_ids": aspect_ids, "facts": facts}
         records.save(model, folder / "model.npz")
+        if labels is not None:
+            with replacing(folder / "labels.parquet") as scratch:
+                labels.write_parquet(scratch)
         with replacing(folder / "version.json") as scratch:  # last: without it, the folder is no version
             scratch.write_text(json.dumps(about, indent=2), "utf-8")
         replaced = self.current(task)

@@ -1,5 +1,6 @@
 """The background process of `jobs`: requests come on stdin and progress leaves on stdout, as JSON lines."""
 
+import importlib
 import json
 import os
 import pkgutil
@@ -29,6 +30,7 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     threading.Thread(target=listen, daemon=True).start()
+    importlib.import_module("lager_core.project.learner")  # while nobody waits
     while request := requests.get():
         try:
             with progress.watched_by(lambda stage, done: reply("running", stage, done)):

@@ -1,0 +1,53 @@
+"""What differs between two versions of the aspect model, on a sample of the reviews."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lager_core.aspects.vocabulary import commonest
+from lager_core.corpus.batch import sentence_rows
+from lager_core.project.project import Project
+from lager_core.project.segmenting import Segmenter
+from lager_core.project.versions import Version
+
+_REVIEWS = 1_000
+_WORDS, _MOVERS = 2_000, 8
+
+
+@dataclass(frozen=True)
+class Changes:
+    sentences: int  # in the sample
+    switched: pl.DataFrame  # review_id, start, end, before, after; the surest change first
+    words: pl.DataFrame  # aspect_id, and the words that it `gained` and `lost` most
+
+
+def changes(project: Project, before: Version, after: Version) -> Changes:
+    corpus, ids = project.corpus, np.array(after.aspect_ids)
+    batch = corpus.gather(corpus.sample(_REVIEWS), ["id", "starts", "ends"])
+    models = [Segmenter(version, project.settings) for version in (before, after)]
+    old, new = (model.segment(batch) for model in models)
+    swing = np.abs(new.probabilities - old.probabilities).sum(axis=1)
+    rows = sentence_rows(batch.reviews).with_columns(before=ids[old.aspects], after=ids[new.aspects], swing=swing)
+    switched = rows.filter(pl.col("before") != pl.col("after")).sort("swing", descending=True, maintain_order=True)
+
+    words = commonest(batch.tokens, _WORDS)
+    words = words.filter(words.str.contains(r"\p{L}"))
+    was, now = (_standardised(model.model.word_weights(words)) for model in models)
+    movers = [
+        (int(id), _top(words, moved, level), _top(words, -moved, former))
+        for id, moved, level, former in zip(ids, (now - was).T, now.T, was.T, strict=True)
+    ]
+    schema = {"aspect_id": pl.Int64(), "gained": pl.List(pl.String), "lost": pl.List(pl.String)}
+    return Changes(len(rows), switched.drop("swing"), pl.DataFrame(movers, schema, orient="row"))
+
+
+def _standardised(weights: np.ndarray) -> np.ndarray:
+    """Neither a word's mean weight nor the model's overall scale says anything about one aspect."""
+    weights = weights - weights.mean(axis=1, keepdims=True)
+    return weights / max(float(np.sqrt(np.square(weights).sum() / max(weights.size, 1))), 1e-9)
+
+
+def _top(words: pl.Series, moved: np.ndarray, weight: np.ndarray) -> list[str]:
+    order = np.argsort(-moved, kind="stable")
+    return words[order[(moved[order] > 0.02) & (weight[order] > 0)][:_MOVERS]].to_list()
