@@ -4,12 +4,14 @@ import os
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.middleware import Middleware
 
 from lager_core.errors import LagerError
+from lager_core.project import labelling
+from lager_core.project.site import Site, latest
 from pages._ui import gate, routes, session, sidebar
 from pages._ui.text import literal
 
@@ -77,11 +79,20 @@ def _page(name: str, icon: str, is_lead: bool) -> st.Page:
 
 @asynccontextmanager
 async def _welcome(_: st.App) -> AsyncIterator[None]:
-    print(f"Lager is at {gate.address()}", flush=True)
+    site = Site.served()
+    print(f"Lager is at {gate.address()} and keeps its data in {site.folder}", flush=True)
+    threading.Thread(target=_warm_up, args=(site,), daemon=True).start()
     link = gate.announce_owner_link() if gate.is_shared() else gate.address()
     if os.environ.get("LAGER_OPEN"):
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     yield
+
+
+def _warm_up(site: Site) -> None:
+    """While the browser loads. What is wrong with a project is for its pages to say."""
+    with suppress(LagerError, OSError):
+        if folder := latest(site.projects()):
+            labelling.warm_up(site.open(folder))
 
 
 app = st.App(

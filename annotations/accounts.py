@@ -66,6 +66,9 @@ class Accounts:
             )
         return token
 
+    def sign_out(self, token: str, host: str) -> None:
+        self._database.execute("DELETE FROM sign_ins WHERE token_hash = ?", [_hash(f"{host} {token}")])
+
     def signed_in(self, token: str, host: str) -> Account | None:
         rows = self._database.query(
             "SELECT id, name, role, at FROM sign_ins JOIN accounts ON id = account_id"

@@ -42,8 +42,10 @@ def serve(
 def _check(folder: Path) -> None:
     if folder.is_file():
         raise LagerError(f"{folder} is a file. Make a project of it with `lager import PROJECT {folder}`.")
-    if not folder.is_dir():
+    if not folder.is_dir() and len(folder.parts) == 1:
         raise LagerError(f"{str(folder)!r} is neither a command nor a folder. See `lager --help`, or make the folder.")
+    if not folder.parent.is_dir():
+        raise LagerError(f"There is no folder {folder.parent}.")
 
 
 def _has_desktop() -> bool:

@@ -88,6 +88,12 @@ def read(project: Project, review_ids: Sequence[str], columns: Sequence[str]) ->
     return {review["id"]: review for review in corpus.read(["id", *columns], positions).iter_rows(named=True)}
 
 
+def warm_up(project: Project) -> None:
+    """Read what every page and every turn at the queue will need."""
+    project.labels.current()
+    _deck(project.corpus)
+
+
 def _work(project: Project, queue: Queue, annotator: str, *, has_model: bool, opening: bool) -> list[Assignment]:
     assignments, size = project.annotations.assignments, _hand_size(project.corpus)
     if opening:

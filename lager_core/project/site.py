@@ -78,16 +78,28 @@ class Site:
         token = self.accounts(places[prefix]).sign_in(invitation, host) if prefix in places else None
         return (f"{_COOKIE}{key(self.folder)}-{prefix}", token) if token else None
 
+    def sign_out(self, cookies: Mapping[str, str], host: str) -> list[str]:
+        """End a browser's sign-ins here. Returns the names of their cookies."""
+        for accounts, token, _ in self._tokens(cookies):
+            accounts.sign_out(token, host)
+        return [name for name in cookies if self._is_ours(name)]
+
     def access(self, cookies: Mapping[str, str], host: str) -> Access:
-        tokens = {value.partition(".")[0]: value for name, value in cookies.items() if self._is_ours(name)}
         owner, invitations = None, {}
-        for prefix, folder in self._places().items():
-            if prefix in tokens and (account := self.accounts(folder).signed_in(tokens[prefix], host)):
-                if folder is None:
-                    owner = account.name
-                else:
-                    invitations[folder] = Viewer(account.name, is_lead=account.role == "lead")
+        for accounts, token, folder in self._tokens(cookies):
+            if (account := accounts.signed_in(token, host)) and folder:
+                invitations[folder] = Viewer(account.name, is_lead=account.role == "lead")
+            elif account:
+                owner = account.name
         return Access(owner, invitations)
+
+    def project_of(self, token: str) -> Path | None:
+        return self._places().get(token.partition(".")[0])
+
+    def _tokens(self, cookies: Mapping[str, str]) -> list[tuple[Accounts, str, Path | None]]:
+        tokens = {value.partition(".")[0]: value for name, value in cookies.items() if self._is_ours(name)}
+        places = self._places().items()
+        return [(self.accounts(folder), tokens[prefix], folder) for prefix, folder in places if prefix in tokens]
 
     def _is_ours(self, cookie: str) -> bool:
         """Servers on one host get each other's cookies."""
@@ -105,6 +117,10 @@ def key(folder: Path) -> str:
 def identity(project: Project) -> str:
     """What a browser knows a project by. Another project that comes to have its name has another."""
     return f"{key(project.folder)}-{project.database.setting('id')}"
+
+
+def latest(folders: list[Path]) -> Path | None:
+    return max(folders, key=lambda folder: (folder / DATABASE).stat().st_mtime, default=None)
 
 
 def system_user() -> str:

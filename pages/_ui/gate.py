@@ -5,7 +5,7 @@ import ipaddress
 import os
 import socket
 from functools import cache
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
@@ -96,6 +96,8 @@ def _check_sign_in(request: HTTPConnection) -> Response | None:
         announce_owner_link()  # a server that Lager did not start learns only now that it is shared
         if invitation := request.query_params.get("invite"):
             return _exchange(request, invitation)
+        if "sign-out" in request.query_params and request.headers.get("sec-fetch-site") != "cross-site":
+            return _sign_out(request, RedirectResponse(base_path(), 303))
         if request.scope["path"] == f"{base_path()}_stcore/health" or access(request):
             return None
     except LagerError as error:
@@ -105,12 +107,23 @@ def _check_sign_in(request: HTTPConnection) -> Response | None:
 
 
 def _exchange(request: HTTPConnection, invitation: str) -> Response:
-    cookie = Site.served().sign_in(invitation, request.headers.get("host", ""))
+    site = Site.served()
+    cookie = site.sign_in(invitation, request.headers.get("host", ""))
     if cookie is None:
         return _notice("This link was revoked or is incomplete. Ask the project's lead for a new one.", 401)
-    response = RedirectResponse(base_path(), 303, {"Cache-Control": "no-store"})
+    folder = site.project_of(invitation)
+    landing = base_path() + (f"?project={quote(folder.name)}" if folder else "")
+    response = RedirectResponse(landing, 303, {"Cache-Control": "no-store"})
+    if folder is None:  # the owner, who may have tried an invitation in this browser
+        _sign_out(request, response)
     secure = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"), urlsplit(address()).scheme)
     response.set_cookie(*cookie, max_age=SIGN_IN_SECONDS, httponly=True, secure=secure, samesite="lax")
+    return response
+
+
+def _sign_out(request: HTTPConnection, response: Response) -> Response:
+    for name in Site.served().sign_out(request.cookies, request.headers.get("host", "")):
+        response.delete_cookie(name)
     return response
 
 

@@ -16,7 +16,7 @@ from lager_core.errors import LagerError
 from lager_core.project import jobs, labelling, retraining
 from lager_core.project.site import Access, Site, Viewer, identity, key
 from pages._ui import gate
-from pages._ui.labeller import keyed_aspects
+from pages._ui.keyboard import keyed_aspects
 
 _MAX_BYTES = 4_000_000
 

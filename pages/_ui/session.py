@@ -8,7 +8,7 @@ import streamlit as st
 
 from lager_core import Project
 from lager_core.errors import LagerError
-from lager_core.project.site import Access, Site, Viewer, system_user
+from lager_core.project.site import Access, Site, Viewer, latest, system_user
 from pages._ui import gate
 
 __all__ = ["Viewer", "home", "open_project", "optional_project", "project", "require_lead", "viewer"]
@@ -65,7 +65,7 @@ def folder() -> Path | None:
     if name == NO_PROJECT and home():
         return None
     chosen = next((path for path in allowed if path.name == name), None)
-    chosen = chosen or max(allowed, key=lambda path: path.stat().st_mtime, default=None)
+    chosen = chosen or latest(allowed)
     st.session_state[PROJECT] = chosen.name if chosen else NO_PROJECT
     return chosen
 
@@ -81,4 +81,4 @@ def access() -> Access:
 
 
 def _cookie(name: str) -> str:
-    return unquote(st.context.cookies.get(name, ""))
+    return unquote(dict(st.context.cookies).get(name, ""))

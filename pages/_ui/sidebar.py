@@ -9,7 +9,7 @@ import streamlit as st
 from annotations.people import MAX_NAME, clean_name
 from lager_core import Project
 from lager_core.project.site import Site
-from pages._ui import session
+from pages._ui import gate, session
 from pages._ui.text import literal
 
 ICON = str(Path(__file__).with_name("icon.svg"))
@@ -45,7 +45,9 @@ def describe(project: Project) -> None:
     else:
         st.session_state["sidebar-name"] = name
         st.sidebar.text_input("Your name", key="sidebar-name", max_chars=MAX_NAME, on_change=_rename, args=(project,))
-    if session.NAME in st.session_state:
+    if not session.is_local():
+        st.sidebar.html(f'<a href="{gate.base_path()}?sign-out" target="_self">Sign out</a>')
+    elif session.NAME in st.session_state:
         _remember(session.NAME, name)
     if settings.synthetic:
         st.sidebar.badge("Synthetic sample", color="orange", help="Its reviews and its annotators are generated.")

@@ -21,20 +21,22 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 
 class Server:
-    """`lager serve` in a process of its own, on a free port."""
+    """`lager serve` in a process of its own, on a free port. A `launcher` is another module, up to its port option."""
 
-    def __init__(self, folder, arguments, log):
+    def __init__(self, folder, arguments, log, launcher=None):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.command = [sys.executable, "-m", "lager_core", "serve", str(folder), "--port", str(self.port), *arguments]
+        launcher = launcher or ["lager_core", "serve", str(folder), "--port"]
+        self.command = [sys.executable, "-m", *launcher, str(self.port), *arguments]
+        self.environment = {"LAGER_ENCODER": "off", "LAGER_FOLDER": str(folder)}
         self.log = log
         self.process = None
 
     def start(self):
         with self.log.open("w") as log:
-            environment = os.environ | {"LAGER_ENCODER": "off"}
+            environment = os.environ | self.environment
             self.process = subprocess.Popen(self.command, stdout=log, stderr=log, cwd=ROOT, env=environment)
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         deadline = time.monotonic() + PATIENCE
@@ -72,8 +74,8 @@ def serve_for_module(tmp_path_factory):
 def _servers(tmp_path_factory):
     started = []
 
-    def serve(folder, *arguments):
-        started.append(Server(folder, arguments, tmp_path_factory.mktemp("server") / "console.txt"))
+    def serve(folder, *arguments, launcher=None):
+        started.append(Server(folder, arguments, tmp_path_factory.mktemp("server") / "console.txt", launcher))
         started[-1].start()
         return started[-1]
 

@@ -37,7 +37,7 @@ class Labeller {
   actions() {
     const ask = (action) => () => this.outbox.flush().then(() => this.ask(action)).then(() => this.refresh());
     return {
-      label: (aspect) => this.act(() => this.work.card && (this.show(null), this.work.label(aspect))),
+      label: (aspect) => this.act(() => this.inSight() && this.work.card && this.work.label(aspect)),
       point: (index) => this.act(() => (this.work.cursor = index)),
       close: () => this.show(null),
       reopen: (id) => this.reopen(id),
@@ -65,28 +65,23 @@ class Labeller {
     ].map((command) => ({
       ...command,
       keys: command.keys.filter((key) => !taken.includes(key)),
-      run: () => this.act(() => (command.panel || this.show(null), command.run())),
+      run: () => this.act(() => (command.panel || this.inSight()) && command.run()),
     }));
   }
 
   press(event) {
-    const key = event.key?.length === 1 ? event.key.toLowerCase() : event.key;
-    if (!this.screen.root.isConnected || event.altKey || event.isComposing) return;
-    if (key === "Escape") return this.show(null);
-    if (event.target.closest?.("input, textarea, select, [role=listbox], [role=menu]")) return;
-    if (["Enter", " "].includes(key) && event.target.closest?.("button, a")) return;
-    if ((event.ctrlKey || event.metaKey) && key !== "z") return;
-    const command = this.commands().find(({ keys }) => keys.includes(key));
-    const digit = /^Digit(\d)$/.exec(event.code)?.[1]; // some keyboards need Shift for digits
-    const aspect = this.screen.aspects.find((aspect) => aspect.key === key || aspect.key === digit);
-    if (key === "r" || key === "c") event.stopPropagation(); // Streamlit's own shortcuts
-    if (!command && !aspect) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (event.repeat && !command?.repeats) return;
+    if (!this.screen.root.isConnected) return;
+    if (event.key === "Escape") return this.show(null);
+    const { command, aspect } = pressed(event, this.commands(), this.screen.aspects);
     if (command) command.run();
-    else if (this.panel) this.show(null); // no label for a sentence that is out of sight
-    else this.screen.actions.label(aspect.id);
+    else if (aspect) this.screen.actions.label(aspect.id);
+  }
+
+  /** While a panel covers the review, a key only closes it. */
+  inSight() {
+    const covered = this.panel;
+    this.show(null);
+    return !covered;
   }
 
   act(change) {
@@ -219,18 +214,7 @@ class Labeller {
   }
 }
 
-// Streamlit calls this again on a rerun, and mounts it anew after a reconnection. The cursor outlives both.
 export default function ({ data, parentElement }) {
-  clearTimeout(window.lagerLabeller?.closing);
-  const same = window.lagerLabeller?.key.endsWith(JSON.stringify(data.connection));
-  if (!same) window.lagerLabeller?.close();
-  const labeller = (window.lagerLabeller = same ? window.lagerLabeller : new Labeller(data));
-  if (labeller.screen.root.parentNode !== parentElement) parentElement.append(labeller.screen.root);
-  return () => {
-    labeller.closing = setTimeout(() => {
-      if (window.lagerLabeller !== labeller || labeller.screen.root.isConnected) return;
-      labeller.close();
-      window.lagerLabeller = null;
-    }, 1000);
-  };
+  const [, unmount] = mounted("lagerLabeller", JSON.stringify(data.connection), parentElement, () => new Labeller(data));
+  return unmount;
 }

@@ -119,8 +119,8 @@ class Work {
   }
 
   advance() {
-    const undone = this.steps.map((step) => step.review).filter((id) => !this.held.includes(id));
-    const next = [...this.held, ...undone].find((id) => this.cards.has(id) && !isFinished(this.cards.get(id)));
+    const ahead = this.card ? this.trail.slice(this.trail.indexOf(this.card.id) + 1) : [];
+    const next = [...ahead, ...this.held].find((id) => this.cards.has(id) && !isFinished(this.cards.get(id)));
     if (next === undefined) this.card = null;
     else this.open(next);
   }
