@@ -1,6 +1,7 @@
 """Lager's navigation and sign-in. Start it with `lager` or `streamlit run app.py`."""
 
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -79,6 +80,7 @@ def _page(name: str, icon: str, is_lead: bool) -> st.Page:
 
 @asynccontextmanager
 async def _welcome(_: st.App) -> AsyncIterator[None]:
+    sys.setswitchinterval(0.001)  # a busy page would otherwise hold up each step of storing a label by 5 ms
     site = Site.served()
     print(f"Lager is at {gate.address()} and keeps its data in {site.folder}", flush=True)
     threading.Thread(target=_warm_up, args=(site,), daemon=True).start()

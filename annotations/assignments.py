@@ -81,6 +81,8 @@ class Assignments:
         )
 
     def update(self, assignment: Assignment, **changes: Any) -> None:
+        if not changes:
+            return
         values = [json.dumps(value) if isinstance(value, list | dict) else value for value in changes.values()]
         self._database.execute(
             f"UPDATE assignments SET {', '.join(f'{name} = ?' for name in changes)}"

@@ -55,7 +55,7 @@ STEPS = [
         UNIQUE (review_id, annotator)
     );
     CREATE INDEX assignments_by_annotator ON assignments (annotator, state, reason, blind);
-    CREATE INDEX assignments_by_state ON assignments (state);
+    CREATE INDEX assignments_by_state ON assignments (state, review_id);
     CREATE INDEX assignments_by_draw ON assignments (draw);
     CREATE TRIGGER labels_from_elsewhere AFTER INSERT ON labels WHEN NEW.mode != 'ruling' BEGIN
         INSERT INTO assignments (annotator, review_id, state, reason, at)

@@ -43,11 +43,10 @@ class Queue:
 
     def fill(self, size: int, preferred: Sequence[str] = ()) -> None:
         """Give them reviews until they hold `size`. Outside the blind pool, the `preferred` come first."""
-        pool, rest = self._deck.fresh(self._database, 0, self._limit), self._deck.fresh(self._database, self._limit, 1)
+        self._draw_new()
+        picks = self._picks(*self._sources(preferred))
         with self._database.transaction():
-            self._draw_new()
             missing = size - len(self._annotations.assignments.held(self._annotator))
-            picks = self._picks(pool, rest, preferred)
             while missing > 0 and (pick := next(picks, None)):
                 missing -= self._give(*pick)
 
@@ -81,17 +80,28 @@ class Queue:
         )
         return (review_id for review_id in shuffled(review_ids) if self._unseen(review_id))
 
-    def _picks(self, fresh_pool: Iterator[str], fresh_rest: Iterator[str], preferred: Sequence[str]) -> Iterator[Pick]:
-        short = self._unfinished("draw < :limit", self._plan.copies, holder=_AT_WORK)
-        comparable = {review_id for review_id, finished in short if finished}
-        pool = _because("pool", chain((review_id for review_id, _ in short), fresh_pool))
-        left = f"SELECT review_id FROM assignments WHERE state IN ('open', 'skipped', 'returned') OR {_EXCLUDED}"
-        abandoned = self._unfinished(f"review_id IN ({left}) AND +draw >= :limit", 1)
-        rest = chain(
-            _because("abandoned", (review_id for review_id, _ in abandoned)),
-            _because("instructive", iter(unassigned(self._database, preferred))),
-            _because("random", fresh_rest),
+    def _sources(self, preferred: Sequence[str]) -> tuple[Iterator[Pick], Iterator[Pick], set[str]]:
+        """The pool's reviews, the others, and those of the pool that a colleague has finished.
+
+        The long searches run now, so that nobody's labels wait for them. What they find is checked again when picked.
+        """
+        copies, database = self._plan.copies, self._database
+        short = self._unfinished("draw < :limit", copies, holder=_AT_WORK)
+        still_short = (id for id, _ in short if self._unfinished("review_id = :id", copies, _AT_WORK, id))
+        left = (
+            "SELECT review_id FROM assignments WHERE state IN ('open', 'skipped', 'returned')"
+            f" UNION SELECT review_id FROM assignments WHERE {_EXCLUDED}"
         )
+        abandoned = self._unfinished(f"review_id IN ({left}) AND +draw >= :limit", 1)
+        pool = _because("pool", chain(still_short, self._deck.fresh(database, 0, self._limit)))
+        rest = chain(
+            _because("abandoned", (id for id, _ in abandoned if self._unfinished("review_id = :id", 1, id=id))),
+            _because("instructive", (id for id in preferred if unassigned(database, [id]))),
+            _because("random", self._deck.fresh(database, self._limit, 1)),
+        )
+        return pool, rest, {id for id, finished in short if finished}
+
+    def _picks(self, pool: Iterator[Pick], rest: Iterator[Pick], comparable: set[str]) -> Iterator[Pick]:
         checks = _because("check", self.unseen_gold() if self._plan.spot_check_every else iter(()))
         had, picked = self._had(), set()
         while True:
@@ -105,7 +115,7 @@ class Queue:
             had[pick[1]] += 1
             yield pick
 
-    def _unfinished(self, scope: str, copies: int, holder: str = "1") -> list[tuple[str, int]]:
+    def _unfinished(self, scope: str, copies: int, holder: str = "1", id: str = "") -> list[tuple[str, int]]:
         """Reviews given out before that too few people have, with how many finished them. The most finished first.
 
         Only a `holder` counts for a review that is still open.
@@ -115,7 +125,7 @@ class Queue:
             f"SELECT review_id, sum(state = 'done') FROM assignments WHERE {scope} GROUP BY review_id"
             f" HAVING sum(({counts}) AND NOT {_EXCLUDED}) < :copies"
             " AND NOT max(annotator = :me AND state != 'returned') ORDER BY 2 DESC, min(draw) LIMIT 100",
-            {"limit": self._limit, "copies": copies, "me": self._annotator, "lapsed": time.time() - LEASE_SECONDS},
+            {"limit": self._limit, "copies": copies, "me": self._annotator, "lapsed": _lapsed(), "id": id},
         )
 
     def _had(self) -> Counter[str]:
@@ -131,7 +141,7 @@ class Queue:
         return not self._database.query(
             "SELECT 1 FROM assignments WHERE review_id = ?"
             " AND (state = 'done' OR state = 'open' AND at > ? AND annotator != ?)",
-            [review_id, time.time() - LEASE_SECONDS, self._annotator],
+            [review_id, _lapsed(), self._annotator],
         )
 
     def _give(self, review_id: str, reason: str) -> bool:
@@ -140,13 +150,22 @@ class Queue:
         self._database.execute(
             f"UPDATE assignments SET state = 'returned' WHERE review_id = ? AND state = 'open' AND at <= ?"
             f" AND {SHARED_WORK}",
-            [review_id, time.time() - LEASE_SECONDS],
+            [review_id, _lapsed()],
         )
-        unaided = reason == "random" and not (self._has_model and self._plan.suggestions)
-        unaided |= reason == "abandoned" and not self._has_model
-        blind = (unaided or self._annotations.pool.holds(review_id)) and self._unseen(review_id)
+        blind = self._is_for_measuring(review_id, reason) and self._unseen(review_id)
         self._annotations.assignments.give(self._annotator, review_id, reason, blind=blind)
         return True
+
+    def _is_for_measuring(self, review_id: str, reason: str) -> bool:
+        """Drawn at random, and to be shown without suggestions."""
+        match reason:
+            case "instructive":
+                return False
+            case "random":
+                return not (self._has_model and self._plan.suggestions)
+            case "abandoned" if not self._has_model:
+                return True
+        return self._annotations.pool.holds(review_id)
 
     def _unseen(self, review_id: str) -> bool:
         return self._annotations.pool.unseen(self._annotator, review_id, has_model=self._has_model)
@@ -159,6 +178,10 @@ class Queue:
             connection.executemany(
                 "UPDATE assignments SET draw = ? WHERE review_id = ?", zip(draws, review_ids, strict=True)
             )
+
+
+def _lapsed() -> float:
+    return time.time() - LEASE_SECONDS
 
 
 def _because(reason: str, review_ids: Iterator[str]) -> Iterator[Pick]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import polars as pl
+import psutil
 import typer
 from playwright.sync_api import Page
 
@@ -90,6 +91,7 @@ def main(
         start, rng, count = time.monotonic() + 1, random.Random(0), round(rate * seconds)
         offsets = [rng.random() for _ in range(annotators)]
         schedules = [[start + (offset + n) / rate for n in range(count)] for offset in offsets]
+        idle = sum(psutil.Process(server.pid).cpu_times()[:2])
         training = threads.submit(lambda: list(_keep_training(lead, lambda: time.monotonic() < start + seconds)))
         labelling = [threads.submit(client.label, times) for client, times in zip(clients, schedules, strict=False)]
         in_browsers = _type(pages, schedules[len(clients) :])
@@ -97,6 +99,7 @@ def main(
         stored = server.project.labels.history().filter(pl.col("id") > before)
         result = {"annotators": annotators, "browsers": browsers, "sent": annotators * count, "stored": len(stored)}
         result |= {"distinct": stored.n_unique(["annotator", "review_id", "start"]), "retrains": len(training.result())}
+        result["server_cpu_seconds"] = round(sum(psutil.Process(server.pid).cpu_times()[:2]) - idle, 1)
         print(json.dumps(result | spread(delays) | {"in_browsers": spread(in_browsers) if pages else None}))
 
 

@@ -70,7 +70,7 @@ def announce_owner_link() -> str:
     return link
 
 
-def access(request: HTTPConnection) -> Access:
+def _access(request: HTTPConnection) -> Access:
     return Site.served().access(request.cookies, request.headers.get("host", ""))
 
 
@@ -98,7 +98,8 @@ def _check_sign_in(request: HTTPConnection) -> Response | None:
             return _exchange(request, invitation)
         if "sign-out" in request.query_params and request.headers.get("sec-fetch-site") != "cross-site":
             return _sign_out(request, RedirectResponse(base_path(), 303))
-        if request.scope["path"] == f"{base_path()}_stcore/health" or access(request):
+        request.state.access = _access(request)
+        if request.state.access or request.scope["path"] == f"{base_path()}_stcore/health":
             return None
     except LagerError as error:
         print(error, flush=True)
@@ -132,7 +133,7 @@ def _while_signed_in(request: HTTPConnection, receive: Receive) -> Receive:
 
     async def checked() -> Message:
         message = await receive()
-        if message["type"] == "websocket.receive" and not await run_in_threadpool(access, request):
+        if message["type"] == "websocket.receive" and not await run_in_threadpool(_access, request):
             return {"type": "websocket.disconnect", "code": 1008}
         return message
 

@@ -72,7 +72,7 @@ async def _answer(request: Request) -> JSONResponse:
 
 def _act(request: Request, body: Body) -> Body | None:
     site, claimed, wanted = Site.served(), _field(body, "annotator", str), _field(body, "project", str)
-    access = Access(clean_name(claimed), {}) if request.headers[gate.LOCAL] == "yes" else gate.access(request)
+    access = Access(clean_name(claimed), {}) if request.headers[gate.LOCAL] == "yes" else request.state.access
     folder = next((folder for folder in site.projects() if wanted.startswith(key(folder))), None)
     viewer = access.viewer(folder)
     if not folder or not viewer or identity(site.open(folder)) != wanted:

@@ -78,8 +78,8 @@ class Screen {
       running && h("progress", { "aria-label": "Training" }),
       h("button", { onclick: running ? this.actions.cancel : this.actions.retrain }),
     ]);
-    this.root.querySelector(".training span").textContent = note;
-    this.root.querySelector(".training button").textContent = label;
+    this.fill(".training span", [running, note], () => [note]);
+    this.fill(".training button", label, () => [label]);
     const bar = this.root.querySelector(".training progress");
     if (done === null) bar?.removeAttribute("value");
     else bar?.setAttribute("value", done);
@@ -124,7 +124,8 @@ class Screen {
     row.toggleAttribute("data-flagged", card.flagged?.has(index) ?? false);
     row.setAttribute("aria-current", current);
     row.style.setProperty("--aspect", aspect?.colour ?? "");
-    row.firstChild.textContent = aspect ? aspect.name + (unsure ? "?" : "") : "";
+    const name = aspect ? aspect.name + (unsure ? "?" : "") : "";
+    if (row.firstChild.textContent !== name) row.firstChild.textContent = name;
   }
 
   /** In place of a card. */
