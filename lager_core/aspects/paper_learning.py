@@ -25,6 +25,7 @@ _VOCABULARY = 10_000
 _SAMPLE_ROUNDS, _CORPUS_ROUNDS, _STEPS = P('SR',8), P('CR',3), P('STEPS',4)
 _PENALTY = P('PEN',5e-4)  # λ, against the mean loss of a sentence
 _MARGIN_PENALTY = P('HP',8.0)  # λ, against the summed hinge
+_MARGIN_STEPS = 150
 _PHI_PENALTY = 4.0  # φ's λ over θ's: each star sees a fraction of the sentences
 _EQUAL_SAY = P('HALF',2000.0)  # this many labels weigh as much as the whole corpus, so a few don't drown in a large one
 
@@ -84,14 +85,13 @@ def max_margin(labelled: Examples, guidance: Guidance, slack: int | None) -> Pap
     """Fully supervised (eq. 14), through the same cover that it will predict with."""
     words, size = _vocabulary(labelled.tokens, guidance), len(guidance.seed_words)
     people, penalty, slack = Design.of(labelled, words), _penalties(_MARGIN_PENALTY), size if slack is None else slack
-
-    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, gradient = hinge_loss(people, slack, weights)
-        return loss + float(np.vdot(weights, penalty * weights)) / 2, gradient + penalty * weights
-
-    curvature = people.counts.sum(axis=0)[:, None, None] + penalty
-    weights = descend(objective, np.zeros((len(words), size, 1 + STARS), np.float32), curvature, 150)
-    return PaperModel.of(words, weights, slack)
+    weights, squares, mean = np.zeros((3, len(words), size, 1 + STARS), np.float32)
+    for step in range(1, _MARGIN_STEPS + 1):  # averaged AdaGrad: a line search stalls on the hinge's corners
+        gradient = hinge_loss(people, slack, weights)[1] + penalty * weights
+        squares += gradient**2
+        weights -= P('LR',0.15) * gradient / (np.sqrt(squares) + 1)
+        mean += (weights - mean) * 4 / (step + 3)
+    return PaperModel.of(words, mean, slack)
 
 
 def log_loss(design: Design, labels: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:

@@ -68,9 +68,12 @@ def last(project: Project) -> dict[str, Any] | None:
         return None
 
 
+def basis(result: dict[str, Any]) -> str:
+    return "{sentences:,} blind labels in {reviews:,} reviews, held out in {folds} folds.".format(**result)
+
+
 def as_lines(result: dict[str, Any]) -> list[str]:
-    lines = [f"{result['sentences']:,} blind labels in {result['reviews']:,} reviews, held out in {result['folds']} folds."]
-    lines.append(" " * 28 + "  ".join(title.rjust(9) for title in COLUMNS.values()))
+    lines = [basis(result), " " * 28 + "  ".join(title.rjust(9) for title in COLUMNS.values())]
     for row in result["models"]:
         cells = (("–" if row[key] is None else f"{row[key]:.3f}").rjust(max(9, len(title))) for key, title in COLUMNS.items())
         lines.append(row["title"].ljust(28) + "  ".join(cells))

@@ -1,10 +1,14 @@
 from dataclasses import dataclass
-from typing import get_args
 
 from lager_core.aspects.examples import Mode
 from lager_core.errors import LagerError
 
-MODEL_NAMES = ("context", "paper")
+MODELS = {"context": "Lager's model", "paper": "PALE LAGER as published"}
+MODES: dict[Mode, str] = {
+    "semi": "From reviews and labels",
+    "unsupervised": "From reviews alone",
+    "supervised": "From labels alone",
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Recipe:
     slack: int | None = None  # paper: the same when it predicts; by default any number, unless it has no labels
 
     def __post_init__(self) -> None:
-        for name, value, options in (("model", self.model, MODEL_NAMES), ("mode", self.mode, get_args(Mode))):
+        for name, value, options in (("model", self.model, MODELS), ("mode", self.mode, MODES)):
             if value not in options:
                 raise LagerError(f"There is no aspect {name} {value!r}. Choose from {', '.join(options)}.")
         if self.restarts < 1 or min(self.seed, self.training_slack, self.slack or 0) < 0:

@@ -3,6 +3,7 @@
 The model in use learned from every label, so its recipe is trained again without each fifth of them in turn.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,8 @@ import polars as pl
 
 from annotations.agreement import cohen_kappa, kappa_interval, observed_interval
 from annotations.agreement.statistics import Interval
-from annotations.aspects import AMBIGUOUS
 from annotations.labels import SENTENCE
+from lager_core.errors import LagerError
 from lager_core.files import replacing
 from lager_core.project import jobs
 from lager_core.project.project import Project
@@ -56,15 +57,23 @@ def score(project: Project) -> None:
         return
     with project.lock(JOB):
         if before := previous(project, version):
-            _cross_validate(project, before)
+            with suppress(LagerError):  # a damaged old version only costs the comparison
+                _cross_validate(project, before)
         _cross_validate(project, version)
 
 
-def start_scoring(project: Project) -> None:
-    """In the background, unless it is done, or was tried for this version and failed or was cancelled."""
-    version = project.versions.current()
-    if version and _stored(version) is None:
-        jobs.start_once(project, JOB, score, version.cache)
+def start_scoring(project: Project, again: bool = False) -> None:
+    """In the background, unless it is done. What failed or was cancelled for this version is only tried `again`."""
+    if (version := project.versions.current()) and not is_scored(version):
+        jobs.start_once(project, JOB, score, object() if again else version.cache)
+
+
+def is_scoring(project: Project) -> bool:
+    return jobs.is_running(project, JOB)
+
+
+def is_scored(version: Version) -> bool:
+    return _stored(version) is not None
 
 
 def held_out(project: Project) -> pl.DataFrame | None:
@@ -106,8 +115,11 @@ def previous(project: Project, version: Version) -> Version | None:
     return older[-1] if older and older[-1].aspect_ids == version.aspect_ids else None
 
 
-def answers_of(project: Project, version: Version, sentences: pl.DataFrame) -> pl.Series | None:
-    """An older version's honest answers: held out for the reviews that it learned from, and its own for the rest."""
+def gain_over(project: Project, version: Version, sentences: pl.DataFrame) -> tuple[float, float, float] | None:
+    """The accuracy on the `judged` sentences less an older version's, and the 95% interval of that difference.
+
+    The older answers are held out for the reviews that it learned from, and are its own for the rest.
+    """
     from lager_core.corpus.batch import SPANS, sentence_rows
     from lager_core.project.segmenting import Segmenter, rating_columns
 
@@ -118,8 +130,12 @@ def answers_of(project: Project, version: Version, sentences: pl.DataFrame) -> p
     batch = corpus.gather(unseen[unseen >= 0], [*rating_columns(model.settings), *SPANS])
     own = sentence_rows(batch.reviews).with_columns(predicted=np.array(version.aspect_ids)[model.segment(batch).aspects])
     answers = pl.concat([found.select(own.columns), own])
-    matched = sentences.select(SENTENCE).join(answers, on=SENTENCE, how="left", maintain_order="left")
-    return matched["predicted"].fill_null(AMBIGUOUS)
+    now, before = ((pl.col(name) == pl.col("truth")).sum().cast(float) for name in ("predicted", "predicted_right"))
+    reviews = sentences.join(answers, on=SENTENCE).group_by("review_id").agg(gain=now - before, size=pl.len())
+    gains, sizes = reviews["gain"].to_numpy(), reviews["size"].to_numpy()
+    gain = float(gains.sum() / sizes.sum())
+    error = 1.96 * float(np.linalg.norm(gains - gain * sizes) / sizes.sum())  # a review's sentences stand together
+    return gain, gain - error, gain + error
 
 
 def _stored(version: Version) -> pl.DataFrame | None:
@@ -133,7 +149,7 @@ def _cross_validate(project: Project, version: Version) -> None:
     from lager_core.evaluation.folds import cross_validate
     from lager_core.project.learner import Learner
 
-    if _stored(version) is not None:
+    if is_scored(version):
         return
     learner = Learner.behind(project, version)
     material, ids = learner.material, np.array(version.aspect_ids)
