@@ -3,9 +3,11 @@
 import streamlit as st
 
 from lager_core.explore.markup import macros
+from lager_core.project import scoring
 from lager_core.project.exploring.overview import Overview
 from lager_core.project.exploring.report import report
 from pages._ui import exploring, layout, session, view
+from pages._ui.jobs import show_job
 
 explorer, viewer = exploring.explorer(), session.viewer()
 project, overview, parts = explorer.project, Overview(explorer), macros("overview")
@@ -25,6 +27,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.spinner("Counting"):
     view.show(parts.step(overview.next_step(viewer.is_lead)), "step")
     layout.figures(overview.progress())
+    scoring.start_scoring(project)
+    exploring.prepare(explorer)
+    show_job(project, scoring.JOB)
     layout.section("The reviews", explorer.settings.credit)
     layout.figures(overview.corpus())
     view.show(parts.distributions(explorer), "distributions")

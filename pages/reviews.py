@@ -89,4 +89,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
     layout.header("Reviews", "What each sentence is about, and why.", explorer.project)
     bound = url.bound("mode", MODES, MODES[0], resets=["review", "sentence", "mark"])
     mode = st.segmented_control("Mode", MODES, required=True, label_visibility="collapsed", **bound)
-(paste if mode == MODES[1] else browse)(explorer)
+with st.spinner("Searching"):
+    (paste if mode == MODES[1] else browse)(explorer)

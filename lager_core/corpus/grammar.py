@@ -59,7 +59,7 @@ def roles(words: pl.Series, language: str, content: Collection[str] = ()) -> np.
         .then(DEGREE)
         .when(~word.str.contains(r"^[\p{L}\p{M}]+$"))
         .then(MARK)
-        .when(word.is_in(list(fillers)) | word.str.contains(r"^[^\p{Han}\p{Hangul}]$"))
+        .when(word.is_in(list(fillers)) | ((word.str.len_chars() == 1) & (language not in ("ja", "ko", "zh"))))
         .then(FILLER)
         .otherwise(CONTENT)
     )

@@ -12,6 +12,7 @@ from lager_core.corpus.tokens import Tokens, offsets
 @dataclass(frozen=True)
 class Explanation:
     probabilities: np.ndarray  # (K,)
+    ambiguous: float
     from_context: np.ndarray  # (K,) with the sentence's own words gone: its place and its neighbours
     words: pl.DataFrame  # `word`, and the `effect` that it has on the log-odds of the likeliest aspect; largest first
 
@@ -30,7 +31,8 @@ def explain(model: AspectModel, review: Tokens, sentiment: np.ndarray, sentence:
     """For one sentence of a single review."""
     inside = review.sentence_of_token == sentence
     words = np.unique(review.ids[inside])
-    removed = np.array([np.zeros_like(inside), inside, *(inside & (review.ids == word) for word in words)])
+    each = inside & (review.ids == words[:, None])
+    removed = np.vstack([np.zeros_like(inside), inside, each, inside & ~each])
     copies = len(removed)
     lengths = np.tile(np.diff(review.sentence_offsets), (copies, 1))
     lengths[:, sentence] -= removed.sum(axis=1)
@@ -41,9 +43,15 @@ def explain(model: AspectModel, review: Tokens, sentiment: np.ndarray, sentence:
         offsets(np.full(copies, review.n_sentences)),
         np.tile(review.opens_paragraph, copies),
     )
-    answers = model.segment(variants, np.tile(sentiment, (copies, 1))).probabilities[sentence :: review.n_sentences]
+    segmentation = model.segment(variants, np.tile(sentiment, (copies, 1)))
+    answers = segmentation.probabilities[sentence :: review.n_sentences]
     aspect = answers[0].argmax()
     rest = np.delete(answers, aspect, axis=1).sum(axis=1, dtype=float)
     odds = np.log(answers[:, aspect].astype(float) + 1e-30) - np.log(rest + 1e-30)
-    effects = pl.DataFrame({"word": review.words[words], "effect": odds[0] - odds[2:]})
-    return Explanation(answers[0], answers[1], effects.sort(-pl.col("effect").abs(), "word"))
+    # The mean of taking a word from the whole sentence and of adding it to an empty one: a model that is sure
+    # either way hardly moves for the first.
+    without, alone = odds[2:].reshape(2, -1)
+    effects = pl.DataFrame({"word": review.words[words], "effect": (odds[0] - without + alone - odds[1]) / 2})
+    return Explanation(
+        answers[0], float(segmentation.ambiguous[sentence]), answers[1], effects.sort(-pl.col("effect").abs(), "word")
+    )

@@ -36,18 +36,23 @@ def aspect_pills(explorer: Explorer, ids: Sequence[int], resets: Sequence[str] =
     return chosen_aspect(explorer, ids)
 
 
+def prepare(explorer: Explorer, has: Callable[[Explorer], bool] = Explorer.has_digests) -> None:
+    """Start filling a large project's caches in the background."""
+    if explorer.segmenter and len(explorer.corpus) > _SMALL and not has(explorer):
+        jobs.start_once(explorer.project, JOB, refresh, explorer.cache)
+
+
 def ready(explorer: Explorer, has: Callable[[Explorer], bool]) -> bool:
     """Whether the cache that `has` asks about can be used now. If not, it is filled in the background, in view."""
     project = explorer.project
     if has(explorer) or len(explorer.corpus) <= _SMALL:
         return True
-    status = jobs.status(project, JOB)
-    if status and status.state == "failed":
+    prepare(explorer, has)
+    if (status := jobs.status(project, JOB)) and status.state in ("failed", "cancelled"):
         st.error(literal(status.stage))
-        if not st.button("Try again"):
-            return False
-    jobs.start(project, JOB, refresh)
-    _progress(explorer, has)
+        st.button("Try again", on_click=jobs.start, args=(project, JOB, refresh))
+    else:
+        _progress(explorer, has)
     return False
 
 

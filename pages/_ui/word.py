@@ -10,6 +10,8 @@ from lager_core.project.exploring.explorer import Explorer
 from pages._ui import exploring, layout, session, url, view
 from pages._ui.text import literal
 
+_UNTRAINED = "words-changed"  # since the last retrain from here
+
 
 def show_word(explorer: Explorer, word: str) -> None:
     drawer = st.dialog(literal(f"“{word}”"), position="right", on_dismiss=lambda: url.change(word=None, star=None))
@@ -38,21 +40,22 @@ def _actions(explorer: Explorer, aspect_id: int, word: str) -> None:
     project, name = explorer.project, literal(explorer.names[aspect_id])
     is_seed, is_banned = lexicons.is_seed(project, aspect_id, word), word in project.settings.banned_words
     with st.container(horizontal=True):
-        st.button(
-            f"Unseed from {name}" if is_seed else f"Make a seed word for {name}",
-            on_click=lexicons.set_seed,
-            args=(project, aspect_id, word, not is_seed),
-            help="A seed word tells the model that its sentences are about this aspect.",
-        )
-        st.button(
-            "Lift the ban" if is_banned else "Ban",
-            on_click=lexicons.set_banned,
-            args=(project, word, not is_banned),
-            help="A banned word leaves the lexicons now, and the model when you retrain.",
-        )
-        changed = st.session_state.setdefault(f"word-{aspect_id}-{word}", (is_seed, is_banned)) != (is_seed, is_banned)
-        if changed and st.button("Retrain", type="primary", disabled=jobs.is_running(project, retraining.JOB)):
+        seeding = f"Unseed from {name}" if is_seed else f"Make a seed word for {name}"
+        if st.button(seeding, help="A seed word tells the model that its sentences are about this aspect."):
+            lexicons.set_seed(project, aspect_id, word, not is_seed)
+            _rerun(untrained=True)
+        banning = "Lift the ban" if is_banned else "Ban"
+        if st.button(banning, help="A banned word leaves the lexicons now, and the model when you retrain."):
+            lexicons.set_banned(project, word, not is_banned)
+            _rerun(untrained=True)
+        training = jobs.is_running(project, retraining.JOB)
+        if st.session_state.get(_UNTRAINED) and st.button("Retrain", type="primary", disabled=training):
             retraining.start(project)
-            del st.session_state[f"word-{aspect_id}-{word}"]
             url.change(word=None, star=None)
-            st.rerun()
+            _rerun(untrained=False)
+
+
+def _rerun(untrained: bool) -> None:
+    """The whole page, so that the clouds behind the drawer change too."""
+    st.session_state[_UNTRAINED] = untrained
+    st.rerun()

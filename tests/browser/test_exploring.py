@@ -1,3 +1,4 @@
+import re
 import shutil
 from xml.etree import ElementTree
 
@@ -57,6 +58,8 @@ def test_the_best_item_in_whose_words_and_against_another(page, url):
     expect(page.get_by_role("heading", name="Praise: smell")).to_be_visible()
     page.get_by_role("link", name="Compare with").last.click()
     expect(page.get_by_role("columnheader", name="Gap")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("columnheader", name="Gap")).to_have_count(0)
     said = page.locator(".lg-quote .lg-lines").first.inner_text()
     page.locator(".lg-quote").first.click()
     expect(page.locator(".lg-chosen")).to_have_text(said)
@@ -69,9 +72,10 @@ def test_a_word_is_opened_banned_and_a_cloud_downloaded(page, url, project):
     expect(page.get_by_role("dialog").locator("mark").first).to_have_text(word, ignore_case=True)
     page.get_by_role("button", name="Ban", exact=True).click()
     expect(page.get_by_role("button", name="Retrain")).to_be_visible()
-    page.keyboard.press("Escape")
     expect(page.locator(".lg-cloud text").first).not_to_have_text(word)
     assert project.settings.banned_words == [word]
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(page).not_to_have_url(re.compile("word="))
 
     page.get_by_role("button", name="Download").click()
     with page.expect_download() as download:

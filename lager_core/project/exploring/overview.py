@@ -32,10 +32,10 @@ class Overview:
         return agreement.summarise(self.explorer.project.annotations)
 
     @cached_property
-    def score(self) -> "scoring.Score | None":
-        score = scoring.current_score(self.explorer.project)
-        same_model = self.explorer.segmenter and self.explorer.project.versions.current() == self.explorer.model.version
-        return score if same_model else None
+    def score(self) -> scoring.Score | None:
+        segmenter = self.explorer.segmenter
+        judged = scoring.judged(self.explorer.project, segmenter.version) if segmenter else None
+        return None if judged is None else scoring.Score.of(judged)
 
     @cached_property
     def labels(self) -> pl.DataFrame:

@@ -4,7 +4,7 @@ import datetime
 
 from lager_core import progress
 from lager_core.explore import markup
-from lager_core.project import scoring
+from lager_core.project import refreshing, scoring
 from lager_core.project.exploring import items, lexicons
 from lager_core.project.exploring.explorer import Explorer
 from lager_core.project.exploring.overview import Overview
@@ -16,8 +16,8 @@ _PAIRS = 15
 
 def report(project: Project, viewer: str | None = None, item_count: int = ITEMS) -> str:
     """With the most reviewed items. It quotes nothing from a review that the `viewer` has still to label blind."""
-    if project.versions.current() and scoring.current_score(project) is None:
-        scoring.score(project)
+    scoring.score(project)
+    refreshing.refresh(project)
     explorer = Explorer.of(project, viewer)
     overview = Overview(explorer)
     word_lists = {id: lexicons.word_lists(explorer, id) for id in explorer.modelled}
