@@ -103,7 +103,7 @@ class Queue:
 
     def _picks(self, pool: Iterator[Pick], rest: Iterator[Pick], comparable: set[str]) -> Iterator[Pick]:
         checks = _because("check", self.unseen_gold() if self._plan.spot_check_every else iter(()))
-        had, picked = self._had(), set()
+        had, picked = self._had(), set[str]()
         while True:
             catching_up = comparable - picked and had["pool"] < _CATCH_UP
             blind_turn = catching_up or had["pool"] < _OPENING + self._plan.blind_rate * had.total()

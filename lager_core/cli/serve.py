@@ -1,4 +1,5 @@
 import os
+import runpy
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -27,16 +28,13 @@ def serve(
         _check(folder.expanduser())
     if url and not url.startswith(("http://", "https://")):
         raise LagerError(f"--url {url} is no web address. Begin it with https://.")
-    chosen = {"FOLDER": folder and folder.expanduser().resolve(), "TEAM": team or url, "URL": url}
-    chosen["OPEN"] = browser and sys.stdout.isatty() and _has_desktop()
+    opens = browser and sys.stdout.isatty() and _has_desktop()
+    chosen = {"FOLDER": folder and folder.expanduser().resolve(), "TEAM": team or url, "URL": url, "OPEN": opens}
     os.environ.update({f"LAGER_{name}": str(value) for name, value in chosen.items() if value})
-
-    from streamlit.web import cli
-
-    options = [f"--server.address={host}", "--browser.gatherUsageStats=false"]
-    options += [] if port is None else [f"--server.port={port}"]
+    sys.argv = ["streamlit", "run", str(_script()), f"--server.address={host}", "--browser.gatherUsageStats=false"]
+    sys.argv += [] if port is None else [f"--server.port={port}"]
     with progress.watched_by(None):
-        cli.main(["run", str(_script()), *options], prog_name="streamlit")
+        runpy.run_module("streamlit", run_name="__main__")  # in this process, so that stopping it stops the server
 
 
 def _check(folder: Path) -> None:
