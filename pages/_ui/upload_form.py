@@ -134,10 +134,12 @@ def _table(survey: Survey, plan: Plan) -> None:
     for aspect, column in plan.layout.ratings.items():
         label = f"{aspect} {column.stored_scale.low:g}–{column.stored_scale.high:g}"
         config[RATING + aspect] = st.column_config.NumberColumn(label, help=literal(f"{column.name}: {column.scale}"))
-    st.dataframe(pl.DataFrame(shown), column_config=config, hide_index=True, height=248, placeholder="")
+    st.dataframe(
+        pl.DataFrame(shown), column_config=config, hide_index=True, height=213 if len(problems) else 248, placeholder=""
+    )
     if not plan.layout.ratings:
         layout.note("No ratings were found. Lager works without them, but cannot tell praise from blame.")
     if len(problems):
         row, problem = problems.row(0)
-        among = f"{count(len(problems), 'problem')} in the first {count(len(survey.sample), 'row')}"
+        among = f"Problems in {len(problems):,} of the first {count(len(survey.sample), 'row')}"
         st.warning(literal(f"{among}. Row {row}: {problem} You can download all such rows after the import."))

@@ -10,8 +10,8 @@ import streamlit as st
 from lager_core import Project
 from lager_core.explore import markup
 from lager_core.explore.colours import colour
-from lager_core.project import cebab
-from lager_core.project.sample import create_sample
+from lager_core.project import cebab, jobs
+from lager_core.project.sample import create_sample, train_models
 from pages._ui import layout, session, upload, working
 from pages._ui.aspects import edit_aspects
 
@@ -48,12 +48,17 @@ def show(project: Project | None) -> None:
     with st.container(key="privacy"):
         layout.note("Your reviews and labels stay on the computer that runs Lager.")
     if open_sample:
-        _start("Synthetic beer sample", create_sample, "overview")
+        _start("Synthetic beer sample", _sample, "overview")
     if open_cebab:
         _start("CEBaB restaurants", cebab.create_cebab, "label")
 
 
-def _start(name: str, create: Callable[[Path], Project], page: str) -> None:
+def _sample(folder: Path) -> None:
+    """The first page needs only the aspect model."""
+    jobs.start(create_sample(folder, tasks=["aspects"]), "sample", train_models, tasks=["ratings", "stars"])
+
+
+def _start(name: str, create: Callable[[Path], object], page: str) -> None:
     folder = upload.new_folder(name, may_exist=True)
     if not Project.exists(folder) or not len(Project(folder).corpus):
         with working.shown():

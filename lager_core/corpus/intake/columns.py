@@ -28,7 +28,9 @@ _DATE = _names("""
 """)
 _RATING_WORDS = {"rating", "ratings", "score", "scores", "star", "stars", "review", "reviews", "rated"}
 _OVERALL = {"", OVERALL, "total", "general", "user", "reviewer", "note", "estrellas", "puntuación", "sterne", "评分"}
-_TALLIES = _names("id asin n row index no nr num number count counts votes vote avg average mean helpfulness")
+_NEVER_RATINGS = _names("""
+    id asin n row index no nr num number count counts votes vote avg average mean helpfulness filled predicted expected
+""")
 _SELDOM_RATINGS = _names("""
     useful funny cool helpful likes thumbs year month week day days time age abv nights guests quantity qty version
     length size rank page label class fold split column unnamed
@@ -93,7 +95,7 @@ def date_column(survey: Survey) -> str | None:
 
 def aspect_name(column: str) -> str:
     """`look` for review/look, lookRating or ratings.look; `overall` for stars."""
-    column = re.sub(r"[(\[].*", "", column) or column  # Look (1-5)
+    column = re.sub(r"[(\[].*\d.*", "", column) or column  # Look (1-5)
     name = ("_" if "_" in column else " ").join(word for word in _words(column) if word not in _RATING_WORDS)
     return OVERALL if name in _OVERALL else name[:_LONGEST_NAME].rstrip("_ ")
 
@@ -117,7 +119,7 @@ def rated_aspects(survey: Survey, taken: set[str | None]) -> list[str]:
 
 def _looks_rated(survey: Survey, column: str) -> bool:
     values, words = survey.values[column], set(_words(column))
-    unlikely = _TALLIES if words & (_RATING_WORDS - {"review", "reviews"}) else _TALLIES + _SELDOM_RATINGS
+    unlikely = _NEVER_RATINGS if words & (_RATING_WORDS - {"review", "reviews"}) else _NEVER_RATINGS + _SELDOM_RATINGS
     if words.intersection(unlikely) or not (scale := stars.guess_scale(values)):
         return False
     if aspect_name(column) == OVERALL:

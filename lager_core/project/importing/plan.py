@@ -39,9 +39,9 @@ class Plan:
     language: str
     aspects: list[str]  # to label with. An aspect that only `layout.ratings` has will be a retired one
     overall: str  # the name that the overall rating has, or would have
-    seed_words: dict[str, list[str]]
-    notes: list[str]  # what the user should know about the guesses
-    doubts: list[str] = field(default_factory=list)  # what they must settle first
+    seed_words: Mapping[str, Sequence[str]]
+    doubts: list[str]  # what the user must settle first
+    notes: list[str] = field(default_factory=list)  # what they should only know
 
     def checked(self) -> "Plan":
         if self.doubts:
@@ -77,14 +77,14 @@ class _Known:
 
 
 def plan_import(project: Project | None, survey: Survey, choices: Choices) -> Plan:
-    known, notes = _known(project), list[str]()
-    layout = _roles(survey, choices, known, notes)
+    known, doubts = _known(project), list[str]()
+    layout = _roles(survey, choices, known, doubts)
     aspects = _aspects(survey, choices, known, layout)
     overall = _spelled(known.overall, [*known.aspects, *aspects])
     every = _distinct([*known.aspects, *aspects, overall])
     choices = _respelled(choices, known, every)
     language = language_code(choices.language or known.language or guess_language(survey.examples(layout.text)))
-    plan = Plan(layout, language, aspects, overall, {a: list(words) for a, words in choices.seed_words.items()}, notes)
+    plan = Plan(layout, language, aspects, overall, choices.seed_words, doubts)
     for aspect in every:
         name = _rating_column(survey, aspect, choices, known, plan)
         if name and not all(map(stars.is_blank, survey.values[name])):
@@ -106,7 +106,7 @@ def _known(project: Project | None) -> _Known:
     return known
 
 
-def _roles(survey: Survey, choices: Choices, known: _Known, notes: list[str]) -> Layout:
+def _roles(survey: Survey, choices: Choices, known: _Known, doubts: list[str]) -> Layout:
     def column(role: str, guess: Callable[[Survey], str | None]) -> str | None:
         if (chosen := getattr(choices, role)) is not None:
             return columns.required(survey, chosen) if chosen else None
@@ -120,9 +120,9 @@ def _roles(survey: Survey, choices: Choices, known: _Known, notes: list[str]) ->
         return layout
     day_first = choices.day_first
     if day_first is None and (day_first := dates.is_day_first(survey.commonest(date))) is None:
-        notes.append(
-            f"The dates in {date!r}, such as {survey.examples(date)[0]}, could have the day or the month first, "
-            "so they stay plain text. Say which comes first (--day-first or --month-first)."
+        doubts.append(
+            f"The dates in {date!r}, such as {survey.examples(date)[0]}, could have the day or the month first. "
+            'Say which (--day-first or --month-first), or keep them as plain text (--date "").'
         )
         return layout
     return replace(layout, date=date, day_first=day_first)

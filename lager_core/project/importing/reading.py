@@ -29,7 +29,7 @@ def batches_to_predict(project: Project, source: Source) -> Iterator[Batch]:
     Every row gets an answer, so one without text has no sentences, and one that cannot be read is an error.
     """
     survey = survey_of(source)
-    plan = plan_import(project, survey, Choices(aspects=[]))
+    plan = plan_import(project, survey, Choices(aspects=[], day_first=True))
     aspect_ids = {name: id for id, name in project.aspects.names().items() if id in project.settings.scales}
     for unrated in plan.layout.ratings.keys() - aspect_ids.keys():
         del plan.layout.ratings[unrated]
@@ -44,10 +44,10 @@ def batches_to_predict(project: Project, source: Source) -> Iterator[Batch]:
 
 
 def preview(survey: Survey, plan: Plan) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The file's first reviews as they would be stored, with ratings under their aspects' names, and their problems."""
+    """The first reviews as they would be stored, with ratings under their aspects' names, and each row's problem."""
     aspect_ids = {aspect: place for place, aspect in enumerate(plan.layout.ratings)}
     reviews, slips, _ = convert(survey.sample, plan.layout, aspect_ids)
     problems = pl.concat([reviews.select(ROW, PROBLEM), slips.select(reviews[ROW][slips["place"]], PROBLEM)])
     names = {rating_column(place): RATING + aspect for aspect, place in aspect_ids.items()}
     usable = reviews.filter(pl.col(PROBLEM).is_null()).drop(ROW, PROBLEM).rename(names)
-    return usable, problems.drop_nulls().sort(ROW)
+    return usable, problems.drop_nulls().unique(ROW, keep="first").sort(ROW)

@@ -30,7 +30,7 @@ class Imported:
     def lines(self) -> list[str]:
         """The outcome in sentences."""
         counted = {
-            f"Already in the project: {count(self.known, 'review')}.": self.known,
+            f"Already in the project, and left unchanged: {count(self.known, 'review')}.": self.known,
             f"Taken as unrated: {count(self.zeros, 'rating')} of 0.": self.zeros,
             f"Left out: {count(self.rejected, 'row')} that could not be used.": self.rejected,
             f"Left blank: {count(self.slips, 'cell')} that could not be read.": self.slips,
@@ -49,7 +49,7 @@ class ProblemLog:
     def __init__(self, report: Imported, folder: Path, columns: list[str]) -> None:
         self._report = report
         self._path = folder / "rejected" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{uuid.uuid4().hex[:4]}.csv"
-        self._columns = list(dict.fromkeys(columns))
+        self._columns = [name for name in columns if not name.startswith("lager ")]
 
     def add(self, rows: pl.DataFrame, *, kept: bool = False) -> None:
         """`rows` are from a chunk of the file, each with a `PROBLEM`."""
@@ -63,7 +63,7 @@ class ProblemLog:
             pl.col(ROW).alias("lager row"),
             pl.lit("added without this cell" if kept else "left out").alias("lager outcome"),
             pl.col(PROBLEM).alias("lager problem"),
-            *(_clipped(rows, name) for name in self._columns if not name.startswith("lager ")),
+            *(_clipped(rows, name) for name in self._columns),
         )
         first, report.problems_file = report.problems_file is None, self._path
         self._path.parent.mkdir(exist_ok=True)

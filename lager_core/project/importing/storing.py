@@ -47,7 +47,7 @@ def import_reviews(
     survey = source if isinstance(source, Survey) else survey_of(source, name, encoding)
     with opened_or_created(project) as project:
         report = Imported(survey.name, plan_import(project, survey, Choices(**choices)).checked())
-        log = ProblemLog(report, project.folder, [*survey.columns])
+        log = ProblemLog(report, project.folder, survey.columns)
         try:
             _store(project, survey, spans, report, log, then)
         except BaseException:

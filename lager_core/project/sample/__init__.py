@@ -4,7 +4,6 @@ import os
 import random
 import time
 from collections.abc import Iterator, Sequence
-from typing import get_args
 
 import polars as pl
 
@@ -15,7 +14,7 @@ from lager_core.project.importing import import_reviews
 from lager_core.project.project import Project
 from lager_core.project.sample.generator import ASPECTS, generate
 from lager_core.project.training import train
-from lager_core.project.versions import Task
+from lager_core.project.versions import TASKS, Task
 
 ANNOTATORS = {"simulated A": 0.06, "simulated B": 0.14}  # how often each slips
 
@@ -38,7 +37,7 @@ _GUIDE = {
 
 
 def create_sample(
-    folder: str | os.PathLike[str], size: int = 2000, seed: int = 0, tasks: Sequence[Task] = get_args(Task)
+    folder: str | os.PathLike[str], size: int = 2000, seed: int = 0, tasks: Sequence[Task] = TASKS
 ) -> Project:
     """Synthetic beer reviews, labels by two simulated annotators, and a trained model for each task."""
     reviews, truth = generate(size, seed)
@@ -52,10 +51,13 @@ def create_sample(
         project.labels.append(_simulated_labels(project, truth, random.Random(seed)))
 
     import_reviews(folder, reviews, name="the synthetic sample", aspects=ASPECTS, language="en", then=furnish)
-    project = Project(folder)
-    for task in tasks:
-        train(project, task)
+    train_models(project := Project(folder), tasks)
     return project
+
+
+def train_models(project: Project, tasks: Sequence[Task]) -> None:
+    for task in tasks:
+        train(project, task, encoder="off" if task == "aspects" else None)  # no download, no wait
 
 
 def _simulated_labels(project: Project, truth: pl.DataFrame, chance: random.Random) -> Iterator[Label]:

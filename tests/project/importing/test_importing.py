@@ -102,6 +102,11 @@ def test_a_former_name_stands_for_the_renamed_aspect(load, folder):
     assert stored(folder, "appearance") == [(None,), (3,)]
 
 
+def test_predictions_are_not_taken_for_ratings(load):
+    report = load("text,look,look filled,predicted_smell,overall (expected)\nGold.,4,4,3,3.5\n")
+    assert list(report.plan.layout.ratings) == ["look"]
+
+
 def test_a_file_without_ratings(load, folder):
     assert load("text\nGood.\nBad.\n").plan.aspects == ["overall"]
     assert Project(folder).settings.scales == {}
@@ -164,12 +169,10 @@ def test_a_second_file_on_another_scale(load, folder):
 
 
 def test_ambiguous_dates_wait_for_the_user(load, folder):
-    assert "day or the month first" in load("text,date\nA.,01/02/2024\n").lines()[-1]
-    load("text,date\nB.,01/02/2024\n", day_first=False)
-    assert Project(folder).corpus.read(["date", "extra:date"]).rows() == [
-        (None, "01/02/2024"),
-        (datetime.date(2024, 1, 2), None),
-    ]
+    with pytest.raises(LagerError, match="day or the month first"):
+        load("text,date\nA.,01/02/2024\n")
+    load("text,date\nA.,01/02/2024\n", day_first=False)
+    assert stored(folder, "date") == [(datetime.date(2024, 1, 2),)]
 
 
 @pytest.mark.parametrize(
