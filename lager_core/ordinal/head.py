@@ -3,7 +3,7 @@
 One hidden layer beside a linear path, with an output for each "is it above this level?".
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from lager_core.ordinal.targets import logit, smoothed_means, steps
 
 _BATCH = 256
 _RATE = 0.02
-_APART = 0.4  # how freely one rating's thresholds depart from their common weights
+_APART = 1.0  # how freely one rating's thresholds depart from their common weights
 _DECAY = 200.0
 _MASKINGS = 6
 
@@ -38,6 +38,10 @@ class Head:
         decay = _DECAY * inputs.shape[1] ** 0.5 / len(scores) ** 1.5  # few reviews can't be trusted with many weights
         weights = _descend((inputs - centre) / spread, above.astype(np.float32), decay, rng)
         return Head(sizes, centre, spread, *weights)
+
+    def shifted(self, drift: np.ndarray) -> "Head":
+        """The same head, for scores that are this much higher."""
+        return replace(self, centre=self.centre + np.pad(drift, (1, len(self.centre) - 1 - len(drift))))
 
     def forecast(self, scores: np.ndarray, levels: np.ndarray) -> Forecast:
         inputs = (_inputs(scores, levels, self.sizes) - self.centre) / self.spread

@@ -1,7 +1,7 @@
 """The frequent runs of words in a corpus, found by hashing so that no run is ever spelled out."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numba
@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from lager_core.corpus.tokens import Tokens, lookup
+from lager_core.ordinal.threads import together
 
 _BITS = 22
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -33,14 +34,19 @@ class Ngrams:
 
     @staticmethod
     def fit(tokens: Tokens, longest: int, most: int, least_count: int) -> "Ngrams":
-        counts = _count(tokens.ids, tokens.sentence_offsets, longest)
+        halves = together(*(partial(_count, tokens.ids, bounds, longest) for bounds in _halves(tokens)))
+        counts = halves[0] + halves[1]
         frequent = np.flatnonzero(counts >= least_count)
         return Ngrams(tokens.words, longest, frequent[np.argsort(~counts[frequent], kind="stable")[:most]])
 
     def bags(self, tokens: Tokens) -> Bags:
         ids = np.empty(self.longest * len(tokens.ids), np.int32)
-        known = lookup(tokens.words, self.words)
-        bounds = _encode(tokens.ids, tokens.sentence_offsets, known, self.longest, self._places, ids)
+        encode = partial(_encode, tokens.ids, lookup(tokens.words, self.words), self.longest, self._places)
+        first, second = _halves(tokens)
+        rest = ids[self.longest * second[0] :]
+        before, after = together(partial(encode, first, ids), partial(encode, second, rest))
+        ids[before[-1] : before[-1] + after[-1]] = rest[: after[-1]]
+        bounds = np.concatenate([before, before[-1] + after[1:]])
         return Bags(ids[: bounds[-1]].view(np.uint32), bounds, np.array(tokens.review_offsets))
 
     @cached_property
@@ -48,6 +54,12 @@ class Ngrams:
         places = np.full(1 << _BITS, -1, np.int32)
         places[self.buckets] = np.arange(len(self))
         return places
+
+
+def _halves(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+    """The sentences' bounds, shared between two cores."""
+    middle = tokens.n_sentences // 2
+    return tokens.sentence_offsets[: middle + 1], tokens.sentence_offsets[middle:]
 
 
 @numba.njit(cache=True, nogil=True)
@@ -69,13 +81,13 @@ def _count(words: np.ndarray, bounds: np.ndarray, longest: int) -> np.ndarray:
             run = np.uint64(0)
             for at in range(last, max(last - longest, first - 2), -1):  # a run may begin with the sentence's start
                 run = _extend(run, words[at] if at >= first else -1)
-                counts[_bucket(run)] += counts[_bucket(run)] < 0xFFFF
+                counts[_bucket(run)] += counts[_bucket(run)] < 0x7FFF  # so that two halves can be added
     return counts
 
 
 @numba.njit(cache=True, nogil=True)
 def _encode(
-    words: np.ndarray, bounds: np.ndarray, known: np.ndarray, longest: int, places: np.ndarray, ids: np.ndarray
+    words: np.ndarray, known: np.ndarray, longest: int, places: np.ndarray, bounds: np.ndarray, ids: np.ndarray
 ) -> np.ndarray:
     """Fill `ids` with the places of the kept n-grams, and return where each sentence's begin."""
     offsets, filled = np.zeros(len(bounds), np.int64), 0

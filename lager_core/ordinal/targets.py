@@ -1,11 +1,13 @@
 """What the text is asked to explain, and how telling each n-gram is about it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numba
 import numpy as np
 
 from lager_core.ordinal.ngrams import Bags
+from lager_core.ordinal.threads import together
 
 STEPS = 4
 _SMOOTHING = 3.0  # imaginary reviews in every count of a yes-or-no target
@@ -25,7 +27,7 @@ class Targets(NamedTuple):
 
 
 def steps(fractions: np.ndarray) -> np.ndarray:
-    """(..., STEPS) how much of each quarter of its scale a rating passes: for 1-5, whether it is above 1, 2, 3 and 4."""
+    """(..., STEPS) how much of each quarter of its scale a rating passes: on 1-5, is it above 1, 2, 3 and 4?"""
     return (STEPS * fractions[..., None] - np.arange(STEPS)).clip(0, 1)
 
 
@@ -47,8 +49,9 @@ def log_count_ratios(bags: Bags, features: int, targets: Targets, rows: np.ndarr
     strays, most = ((values - guesses)[rows] ** 2).sum(axis=0), (guesses * (1 - guesses))[rows].sum(axis=0)
     spread = ((strays + 0.1) / (most + 0.1)).clip(0.1, 1)
     each = np.hstack([values, guesses, known], dtype=np.float32)
-    totals = _totals(bags, rows, each, np.zeros((features, each.shape[1]), np.float32))
-    seen, guessed, count = np.split(np.ascontiguousarray(totals.T), 3)
+    padded = np.pad(each, [(0, 0), (0, -each.shape[1] % 8)])  # whole vectors are quicker to add
+    halves = together(*(partial(_totals, bags, half, padded, features) for half in np.array_split(rows, 2)))
+    seen, guessed, count = np.split(np.ascontiguousarray((halves[0] + halves[1]).T[: each.shape[1]]), 3)
     high = (_SMOOTHING / spread * targets.guesses.mean(axis=0))[:, None]
     low = (_SMOOTHING / spread)[:, None] - high
     odds = (seen + high) * ((count - guessed).clip(0) + low) / ((guessed + high) * ((count - seen).clip(0) + low))
@@ -56,8 +59,9 @@ def log_count_ratios(bags: Bags, features: int, targets: Targets, rows: np.ndarr
 
 
 @numba.njit(cache=True, nogil=True)
-def _totals(bags: Bags, rows: np.ndarray, each: np.ndarray, totals: np.ndarray) -> np.ndarray:
+def _totals(bags: Bags, rows: np.ndarray, each: np.ndarray, features: int) -> np.ndarray:
     ids, sentence_offsets, review_offsets = bags
+    totals = np.zeros((features, each.shape[1]), np.float32)
     for review in rows:
         for at in range(sentence_offsets[review_offsets[review]], sentence_offsets[review_offsets[review + 1]]):
             for column in range(each.shape[1]):

@@ -7,11 +7,10 @@ import numpy as np
 import polars as pl
 
 from lager_core.aspects.model import AspectModel
-from lager_core.corpus.batch import Batch, rating_column
+from lager_core.corpus.batch import Batch, rating_column, with_columns
 from lager_core.corpus.corpus import Corpus
 from lager_core.corpus.scale import Scale
 from lager_core.corpus.tokens import Tokens
-from lager_core.corpus.words import words_of
 from lager_core.errors import LagerError
 from lager_core.ordinal.rated import Rated
 from lager_core.project.project import Project
@@ -33,6 +32,14 @@ class Columns:
     def from_facts(aspect_ids: list[int], facts: dict[str, Any]) -> "Columns":
         return Columns(aspect_ids, [Scale(**scale) for scale in facts["scales"]], facts["overall"])
 
+    @property
+    def names(self) -> list[str]:
+        return [rating_column(id) for id in self.aspect_ids]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.array([len(scale.levels) for scale in self.scales])
+
     def facts(self) -> dict[str, Any]:
         return {"scales": [asdict(scale) for scale in self.scales], "overall": self.overall_id}
 
@@ -40,14 +47,15 @@ class Columns:
         """(R, K) numbers of levels, as ratings."""
         return (levels * [scale.step for scale in self.scales] + [scale.low for scale in self.scales]).round(9)
 
+    def levels(self, reviews: pl.DataFrame) -> np.ndarray:
+        """(R, K) ratings, as numbers of levels. One that is off the scale's steps takes the nearest."""
+        ratings = with_columns(reviews, self.names).to_numpy(order="c") - [scale.low for scale in self.scales]
+        return (ratings / [scale.step for scale in self.scales]).round().clip(0, self.sizes - 1)
+
     def rated(self, batch: Batch, topics: np.ndarray | None = None) -> Rated:
-        """A rating that is off the scale's steps takes the nearest."""
-        sizes = np.array([len(scale.levels) for scale in self.scales])
-        ratings = batch.ratings(self.aspect_ids) - [scale.low for scale in self.scales]
-        levels = (ratings / [scale.step for scale in self.scales]).round().clip(0, sizes - 1)
         topics = np.zeros((batch.tokens.n_sentences, 0), np.float32) if topics is None else topics
         overall = self.aspect_ids.index(self.overall_id) if self.overall_id in self.aspect_ids else None
-        return Rated(batch.tokens, levels, sizes, topics, _items(batch.reviews), overall)
+        return Rated(batch.tokens, self.levels(batch.reviews), self.sizes, topics, _items(batch.reviews), overall)
 
     def topics(self, tokens: Tokens, segmenter: AspectModel, segmenter_ids: list[int]) -> np.ndarray:
         """`Rated.topics`. The segmenter is shown no rating: through eq. 1, its answer would give that rating away."""
@@ -76,15 +84,13 @@ class RatingMaterial:
         asked = [id for id in ids if task == "stars" or id != settings.overall]
         if not asked:
             raise LagerError(_lack(project, task, counts))
-        ratings = ratings.select(map(rating_column, asked))
-        if all(column.drop_nulls().n_unique() == 1 for column in ratings):
+        if all(column.drop_nulls().n_unique() == 1 for column in ratings.select(map(rating_column, asked))):
             raise LagerError(
                 f"Every {'overall ' * (task == 'stars')}rating in {project.name} is the same, so there is nothing to "
                 "learn from them. Import reviews with other ratings."
             )
-        positions = np.flatnonzero(ratings.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy())
         columns = Columns(ids, [settings.scales[id] for id in ids], settings.overall)
-        return RatingMaterial(corpus, columns, positions, settings.banned_words)
+        return RatingMaterial(corpus, columns, rated_positions(corpus, asked), settings.banned_words)
 
     def sample(self, size: int, seed: int) -> np.ndarray:
         """At most `size` of the positions, and few enough that their text fits in memory."""
@@ -94,13 +100,18 @@ class RatingMaterial:
         return np.sort(np.random.default_rng(seed).permutation(self.positions)[:size])
 
     def batch(self, positions: np.ndarray) -> Batch:
-        batch = self.corpus.gather(positions, ["item", *map(rating_column, self.columns.aspect_ids)])
+        batch = self.corpus.gather(positions, ["item", *self.columns.names])
         if not self.banned_words:
             return batch
-        banned = words_of(pl.Series(self.banned_words, dtype=pl.String))
-        banned = banned.filter(banned.list.len() == 1).list.first()
-        words = batch.tokens.words
-        return Batch(batch.reviews, batch.tokens.recode(words.filter(~words.is_in(banned.implode()))))
+        from lager_core.aspects.vocabulary import without  # slow to import
+
+        return Batch(batch.reviews, without(batch.tokens, self.banned_words))
+
+
+def rated_positions(corpus: Corpus, aspect_ids: list[int]) -> np.ndarray:
+    """Of the reviews that rate any of these aspects."""
+    ratings = corpus.read([rating_column(id) for id in aspect_ids])
+    return np.flatnonzero(ratings.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy())
 
 
 def rated_ids(project: Project, task: str) -> list[int]:

@@ -1,5 +1,6 @@
 """Training a model of ratings or stars, and scoring it on reviews that it had not yet seen."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,12 +15,14 @@ from lager_core.ordinal.baseline import held_out_baseline
 from lager_core.ordinal.rated import Fit, Rated
 from lager_core.project.project import Project
 from lager_core.project.rating import record_type
-from lager_core.project.rating_material import MOST_REVIEWS, Columns, RatingMaterial
+from lager_core.project.rating_material import MOST_REVIEWS, Columns, RatingMaterial, rated_ids
 from lager_core.project.versions import Task, Version
 from lager_core.stars.polarity import Polarity
 
 if TYPE_CHECKING:
     from lager_core.project.segmenting import Segmenter
+
+TASKS: tuple[Task, ...] = ("stars", "ratings")
 
 
 def train_ratings(
@@ -35,9 +38,11 @@ def train_ratings(
     if (features or polarity) and (task != "stars" or name in ("baseline", rating_models.DEFAULT)):
         raise LagerError(f"The {task} model {name!r} has no choice of features or polarity list.")
     material = RatingMaterial.of(project, task)
-    segmenter = current_segmenter(project, seed) if rating_models.is_segmented(task, name) else None
+    segmenter = current_segmenter(project) if rating_models.is_segmented(task, name) else None
     progress.report("Reading the rated reviews")
-    columns, batch = material.columns, material.batch(material.sample(MOST_REVIEWS, seed))
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(rating_models.kind, task, name)  # importing the model takes as long as reading does
+        columns, batch = material.columns, material.batch(material.sample(MOST_REVIEWS, seed))
     reviews = columns.rated(batch, segmenter and columns.topics(batch.tokens, segmenter.model, segmenter.aspect_ids))
     fit = rating_models.fit(task, name, reviews, seed, words)
     facts = columns.facts() | {
@@ -54,6 +59,22 @@ def train_ratings(
     return project.versions.publish(task, name, record, columns.aspect_ids, facts)
 
 
+def train_both(project: Project) -> None:
+    """The default model of each task that has enough ratings: the Ratings page's job."""
+    from lager_core.project import training
+
+    lacking = []
+    for task in TASKS:
+        try:
+            RatingMaterial.of(project, task)
+        except LagerError as error:
+            lacking.append(error)
+        else:
+            training.train(project, task)
+    if len(lacking) == len(TASKS):
+        raise lacking[0 if rated_ids(project, "stars") else 1]
+
+
 def wording(project: Project, features: str | None, polarity: Path | None) -> Wording:
     if polarity is None:
         return Wording(project.settings.language, features)
@@ -62,13 +83,13 @@ def wording(project: Project, features: str | None, polarity: Path | None) -> Wo
     return Wording(project.settings.language, features, Polarity.general_inquirer(read_table(Path(polarity))))
 
 
-def current_segmenter(project: Project, seed: int) -> "Segmenter":
+def current_segmenter(project: Project) -> "Segmenter":
     """The aspect model in use, trained first if there is none for today's aspects."""
     from lager_core.project import segmenting, training
 
     found = segmenting.segmenter(project)
     if found is None or not {aspect.id for aspect in project.aspects.active()} <= set(found.aspect_ids):
-        return segmenting.Segmenter(training.train(project, seed=seed), project.settings)
+        return segmenting.Segmenter(training.retrain(project), project.settings)
     return found
 
 

@@ -9,7 +9,7 @@ FREE = -1
 
 @numba.njit(cache=True, nogil=True)
 def best_levels(scores: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, fixed: np.ndarray) -> np.ndarray:
-    """The levels (K,) that maximise `scores` (K, L) plus the symmetric `pairs` (K, K, L, L), or `scores` if it is empty.
+    """The levels (K,) that maximise `scores` (K, L) plus the symmetric `pairs` (K, K, L, L), which may be empty.
 
     An aspect keeps its level in `fixed` unless that is FREE.
     """

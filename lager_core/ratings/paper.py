@@ -19,14 +19,14 @@ VARIANTS = {  # segmented, pairwise
     "whole-pairwise": (False, True),
     "segmented-pairwise": (True, True),
 }
-PENALTIES = (0.5, 5.0, 50.0)  # of half the squared norm, against the sum of the losses
+PENALTIES = (0.3, 1.5, 7.5)  # of half the squared norm, against the sum of the losses
 
 _WORDS = 20_000
 _TUNED_ON = 10_000  # reviews
 _CHUNK = 500  # reviews between shrinking and averaging the weights
 _RATE = 0.3
-_STEPS = 100_000
-POWER = 1.0
+_COMMON = 0.1  # of that rate, for the weights that every review moves
+_STEPS = 60_000
 
 
 @dataclass(frozen=True)
@@ -43,20 +43,24 @@ class PaperRatings:
         (segmented, pairwise), aspects, most = VARIANTS[variant], len(reviews.sizes), reviews.sizes.max()
         words = Ngrams.fit(reviews.tokens, 1, _WORDS, least_count=3)
         gamma, alpha = np.zeros((len(words) + 1, aspects, most)), np.zeros((aspects * pairwise, aspects, most, most))
-        has_sentences = reviews.topics[:, :aspects].any(axis=0) & segmented  # a retired aspect has none
+        has_sentences = np.isin(np.arange(aspects), _about(reviews)) & segmented  # a retired aspect has none
         model = PaperRatings(words, gamma, alpha, ~has_sentences)
         _descend(model, reviews, penalty, np.random.default_rng(seed))
         return model
 
     def forecast(self, reviews: Rated) -> Forecast:
-        bags, about = self.words.bags(reviews.tokens), reviews.topics.argmax(axis=1)
+        bags, about = self.words.bags(reviews.tokens), _about(reviews)
         levels = _predict(bags, about, self.reads_all, self.gamma, self.alpha, reviews.sizes, _fixed(reviews.levels))
         return Forecast.of_estimates(levels, reviews.sizes)
 
-    def affinities(self, first: int, second: int, sizes: np.ndarray) -> np.ndarray:
-        """α for two aspects' levels, less what either level is worth alone: α and γ can trade that freely."""
-        table = self.alpha[first, second, : sizes[first], : sizes[second]]
-        return table - table.mean(axis=0) - table.mean(axis=1, keepdims=True) + table.mean()
+    def affinities(self, sizes: np.ndarray) -> np.ndarray:
+        """α, less what either level of a pair is worth alone: α and γ can trade that freely."""
+        centred = np.zeros_like(self.alpha)
+        for first, second in np.ndindex(self.alpha.shape[:2]):
+            table = self.alpha[first, second, : sizes[first], : sizes[second]]
+            alone = table.mean(axis=0) + table.mean(axis=1, keepdims=True) - table.mean()
+            centred[first, second, : sizes[first], : sizes[second]] = table - alone
+        return centred
 
 
 def _best_penalty(reviews: Rated, variant: str, seed: int) -> float:
@@ -69,13 +73,18 @@ def _best_penalty(reviews: Rated, variant: str, seed: int) -> float:
     return min(PENALTIES, key=error)
 
 
+def _about(reviews: Rated) -> np.ndarray:
+    """(S,) each sentence's aspect."""
+    return reviews.topics.argmax(axis=1) if reviews.topics.size else np.full(len(reviews.topics), -1)
+
+
 def _fixed(levels: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(np.nan_to_num(levels, nan=FREE), np.int64)
 
 
 def _descend(model: PaperRatings, reviews: Rated, penalty: float, rng: np.random.Generator) -> None:
     """Averaged stochastic subgradient descent. The overall rating is given, but now and then it is asked for too."""
-    bags, about = model.words.bags(reviews.tokens), reviews.topics.argmax(axis=1)
+    bags, about = model.words.bags(reviews.tokens), _about(reviews)
     truth, shown = _fixed(reviews.levels), _fixed(reviews.hidden().levels)
     shown[rng.random(len(shown)) < (0.1 if len(model.alpha) else 1)] = FREE
     order = np.concatenate([rng.permutation(len(reviews)) for _ in range(np.clip(_STEPS // len(reviews), 3, 20))])
@@ -84,9 +93,9 @@ def _descend(model: PaperRatings, reviews: Rated, penalty: float, rng: np.random
     for number, rows in enumerate(chunks):
         progress.report("Learning the ratings' weights", number / len(chunks))
         rate = _RATE / (1 + _RATE * decay * number * len(rows))
-        _learn(bags, about, model.reads_all, gamma, alpha, reviews.sizes, truth, shown, rows, rate, POWER)
+        _learn(bags, about, model.reads_all, gamma, alpha, reviews.sizes, truth, shown, rows, rate)
         gamma[:-1] *= np.exp(-rate * decay * len(rows))
-        alpha *= np.exp(-rate * decay * len(rows))
+        alpha *= np.exp(-_COMMON * rate * decay * len(rows))
         if (averaged := number - len(chunks) // 3 + 1) > 0:
             model.gamma[:] += (gamma - model.gamma) / averaged
             model.alpha[:] += (alpha - model.alpha) / averaged
@@ -142,7 +151,6 @@ def _learn(
     shown: np.ndarray,
     rows: np.ndarray,
     rate: float,
-    power: float,
 ) -> None:
     """A step on each review's structured hinge. A rating that it lacks is latent: it takes its best value."""
     for review in rows:
@@ -150,7 +158,7 @@ def _learn(
         right = best_levels(scores, alpha, sizes, truth[review])
         for aspect in np.flatnonzero(truth[review] != FREE):
             for level in range(sizes[aspect]):
-                scores[aspect, level] += (4 * abs(level - right[aspect]) / (sizes[aspect] - 1)) ** power
+                scores[aspect, level] += 4 * abs(level - right[aspect]) / (sizes[aspect] - 1)
         rival = best_levels(scores, alpha, sizes, shown[review])
         _add(bags, about, reads_all, gamma, alpha, review, right, rival, rate)
 
@@ -168,7 +176,7 @@ def _add(
     rate: float,
 ) -> None:
     """Move the weights toward the features of the `right` levels, and away from the `rival` ones'."""
-    step, common = rate * _word_weight(bags, review), rate / 10  # smaller for the weights that every review moves
+    step, common = rate * _word_weight(bags, review), rate * _COMMON
     for aspect in range(len(right)):
         up, down = right[aspect], rival[aspect]
         for other in range(len(alpha)):

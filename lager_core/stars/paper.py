@@ -42,7 +42,7 @@ class PaperStars:
 
 
 def fit(reviews: Rated, names: Iterable[str], features: Features, seed: int = 0) -> dict[str, PaperStars]:
-    """The models of these names. Metric labelling shares its prior's fit, and chooses α and k on the same inner folds."""
+    """The named models. Metric labelling shares its prior's fit, and chooses α and k on the same inner folds."""
     matrix, levels, size = features.matrix(reviews.tokens), reviews.levels[:, 0].astype(int), int(reviews.sizes[0])
     rows = np.sort(np.random.default_rng(seed).permutation(len(reviews))[:_TUNED_ON])
     fold, priors, models = folds(reviews.items[rows], _INNER_FOLDS, seed), {}, {}

@@ -1,4 +1,4 @@
-"""The star paper's linear models: one-vs-all logistic, ridge and ordinal logistic regression, all with an L2 penalty."""
+"""The star paper's linear models: one-vs-all logistic, ridge and ordinal logistic, with an L2 penalty."""
 
 from dataclasses import dataclass
 
