@@ -1,6 +1,7 @@
 """What sentences are labelled with. An aspect's id outlives its name."""
 
 import json
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,8 +17,8 @@ _FORMER_NAMES = "former_aspect_names"
 
 
 def fold(name: str) -> str:
-    """Names that differ only in case or spacing are the same name."""
-    return " ".join(name.casefold().split())
+    """Names that differ only in case, spacing or how an accent is stored are the same name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 @dataclass(frozen=True)

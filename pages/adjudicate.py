@@ -3,7 +3,7 @@
 import polars as pl
 import streamlit as st
 
-from lager_core.project import adjudicating, doubts, jobs
+from lager_core.project import adjudicating, doubts, jobs, scoring
 from pages._ui import layout, session, url
 from pages._ui.adjudicator import adjudicator
 from pages._ui.jobs import show_job
@@ -18,18 +18,14 @@ EMPTY = {
 
 
 def doubted() -> pl.DataFrame:
-    from lager_core.project import scoring
-
     if not project.versions.current("aspects"):
         layout.empty("No model yet", "A model that has not seen a label can tell when it looks wrong.", "train")
         st.stop()
     if (found := doubts.doubts(project)) is None:
-        status = jobs.status(project, "score")
-        if status is None or status.state == "done":
-            jobs.start(project, "score", scoring.score)
-        show_job(project, "score")
-        if not jobs.is_running(project, "score"):
-            st.button("Check the labels", on_click=jobs.start, args=(project, "score", scoring.score))
+        scoring.start_scoring(project)
+        show_job(project, scoring.JOB)
+        if not jobs.is_running(project, scoring.JOB):
+            st.button("Check the labels", on_click=jobs.start, args=(project, scoring.JOB, scoring.score))
         st.stop()
     return found
 

@@ -107,7 +107,8 @@ class Agreement:
 
     def pair(self, a: str, b: str) -> Pair:
         a, b = sorted([a, b])
-        found = self._pairs.get((a, b)) or dict.fromkeys(self.pairs.columns) | {"a": a, "b": b, "n": 0, "ambiguous": 0}
+        nothing: dict[str, Any] = dict.fromkeys(self.pairs.columns) | {"a": a, "b": b, "n": 0, "ambiguous": 0}
+        found = self._pairs.get((a, b), nothing)
         only_a, only_b = (self._volume.get(name, 0) - found["n"] - found["ambiguous"] for name in (a, b))
         paper = statistics.paper_kappa(found["observed"], len(self.aspect_ids))
         return Pair(**found, paper_kappa=paper, only_a=only_a, only_b=only_b)

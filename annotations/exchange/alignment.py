@@ -39,19 +39,15 @@ def _bids(spans: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
     """Each span with the sentences that it bids for, found by search rather than by trying every sentence."""
     numbered = sentences.sort("review_id", "start").with_row_index("number")
 
-    def nearest(edge: str, other: str, strategy: str, name: str) -> pl.DataFrame:
-        edges = numbered.select("review_id", other, pl.col("number").alias(name))
-        return spans.sort(edge).join_asof(
-            edges,
-            left_on=edge,
-            right_on=other,
+    for edge, facing, name in (("from", "end", "first"), ("to", "start", "last")):
+        spans = spans.sort(edge).join_asof(
+            numbered.select("review_id", **{edge: facing, name: "number"}),
+            on=edge,
             by="review_id",
-            strategy=strategy,
-            check_sortedness=False,  # type: ignore[arg-type]
+            strategy="forward" if edge == "from" else "backward",
+            check_sortedness=False,
         )
-
-    spans = nearest("from", "end", "forward", "first").drop("end")
-    spans = nearest("to", "start", "backward", "last").drop("start").filter(pl.col("first") <= pl.col("last"))
+    spans = spans.filter(pl.col("first") <= pl.col("last"))
     touched = spans.with_columns(number=pl.int_ranges("first", pl.col("last") + 1, dtype=pl.UInt32)).explode("number")
     shared = pl.min_horizontal("to", "end") - pl.max_horizontal("from", "start")
     shorter = pl.min_horizontal(pl.col("to") - pl.col("from"), pl.col("end") - pl.col("start"))

@@ -80,29 +80,35 @@ class Collector:
     def __init__(self, name: str) -> None:
         self._name = name
         self._texts: dict[Text, int] = {}
+        self._has_words: list[bool] = []
         self._labels: list[tuple[Any, ...]] = []
         self._left_out: list[tuple[Any, ...]] = []
 
     def add_text(self, text: Text) -> int:
-        if not isinstance(text.text, str):
-            raise TypeError("it has no text")
+        if text not in self._texts:
+            self._has_words.append(bool((text.text or "").strip()))
         return self._texts.setdefault(text, len(self._texts))
 
     def add(self, row: int, text: int, span: tuple[int, int], entries: Sequence[Entry], whole: bool) -> None:
         """One person's `entries` for one span, oldest first."""
         for annotator, aspect, mode, rating, at in entries:
+            if not self._has_words[text]:
+                raise ValueError("it has a label but no text")
             if not 0 <= span[0] < span[1] < 2**31:
                 raise ValueError(f"the span {span[0]}-{span[1]} is impossible")
-            label = str(annotator), text_of(aspect), str(mode), rating and float(rating), text_of(at)
+            label = str(annotator), text_of(aspect), str(mode), None if rating is None else float(rating), text_of(at)
             self._labels.append((self._name, row, text, *span, whole, *label))
 
     def add_choice(self, row: int, text: int, span: tuple[int, int], choices: Sequence[Entry], whole: bool) -> None:
         """All that one person picked for one span, which is a label only if it is one aspect."""
         choices = [choice for choice in dict.fromkeys(choices) if (choice.aspect or "").strip()]
         if len(choices) > 1:
-            self._left_out += [(self._name, row, "several aspects for one span")] * len(choices)
+            self.leave_out(row, "several aspects for one span", len(choices))
         else:
             self.add(row, text, span, choices, whole)
+
+    def leave_out(self, row: int, reason: str, count: int) -> None:
+        self._left_out += [(self._name, row, reason)] * count
 
     def finish(self) -> LabelFile:
         labels = pl.DataFrame(self._labels, _LABELS, orient="row")
@@ -147,7 +153,9 @@ _MODES = ", ".join(get_args(Mode)) + "."
 
 
 def _tidy(column: str) -> pl.Expr:
-    return pl.col(column).str.replace_all(r"\s+", " ").str.strip_chars()
+    """As a name was before a spreadsheet or another system had it."""
+    name = pl.col(column).str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
+    return name.str.replace(r"^(\d+)\.0$", "$1")
 
 
 def _seconds(at: pl.Expr) -> pl.Expr:

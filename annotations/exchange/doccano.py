@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 import polars as pl
 
 from annotations.exchange.content import ROW, TRAIL, Collector, Entry, LabelFile, Text, reading_row, text_of
-from annotations.exchange.offsets import Span, in_code_points
+from annotations.exchange.offsets import Span, all_of, in_code_points
 from annotations.exchange.trails import by_review
 
 _ANSWERS = ["entities", "label", "labels", "cats"]
@@ -57,7 +57,7 @@ def _collect(collector: Collector, record: dict[str, Any], answers: list[Any], a
     order = float(record["sentence_index"]) if record.get("sentence_index") else None
     number = collector.add_text(Text(text, review_id, order, None if review_id else text_of(record.get("id"))))
     categories = [Entry(annotator, answer) for answer in answers if isinstance(answer, str)]
-    collector.add_choice(row, number, (0, len(text)), categories, whole=True)
+    collector.add_choice(row, number, all_of(text), categories, whole=True)
     marked = [_span(answer) for answer in answers if not isinstance(answer, str)]
     ours = set()
     for start, end, entries in json.loads(record.get(TRAIL) or "[]"):

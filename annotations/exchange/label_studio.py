@@ -10,7 +10,7 @@ import polars as pl
 
 from annotations.errors import LagerError
 from annotations.exchange.content import ROW, TRAIL, Collector, Entry, LabelFile, Text, plain_name, reading_row, text_of
-from annotations.exchange.offsets import Span, in_code_points
+from annotations.exchange.offsets import Span, all_of, in_code_points
 from annotations.exchange.trails import by_review
 
 _TOOL = "Label Studio"
@@ -148,22 +148,30 @@ def _aspect_field(name: str, tasks: list[_Task], others: set[str], aspects: Coll
 
 
 def _collect(collector: Collector, task: _Task, text_key: str, field: str) -> None:
-    text, review_id = task.data.get(text_key, ""), text_of(task.data.get("review_id"))
+    text, review_id = task.data.get(text_key) or "", text_of(task.data.get("review_id"))
     order = float(index) if (index := text_of(task.data.get("sentence_index"))) else None
     number = collector.add_text(Text(text, review_id, order, None if review_id else task.id))
     for annotation in sorted(task.annotations, key=lambda annotation: annotation.at or ""):
-        values = annotation.answers.get(field, [])
-        spans = [(int(value["start"]), int(value["end"])) for value in values if "start" in value]
-        placed = dict(zip(spans, in_code_points(text, spans, utf16=False), strict=True))
+        for other in annotation.answers.keys() - {field} - task.data.keys():
+            collector.leave_out(task.row, f"an answer to {other}, not to {field}", len(annotation.answers[other]))
         picks: dict[Span | None, list[Entry]] = {}
-        for value in values:
-            span = (int(value["start"]), int(value["end"])) if "start" in value else None
+        values = annotation.answers.get(field, [])
+        for value, span in zip(values, _spans(text, values), strict=True):
             trail = [Entry(*entry) for entry in value.get(TRAIL, [])]
             if span and trail and _shown(trail) == value["labels"]:
                 collector.add(task.row, number, span, trail, whole=True)
-                continue
-            entries = [Entry(annotation.annotator, x, annotation.mode, at=annotation.at) for x in value["labels"]]
-            quoted = span and text[span[0] : span[1]] == value.get("text")
-            picks.setdefault(span if quoted or not span else placed[span], []).extend(entries)
+            else:
+                entries = [Entry(annotation.annotator, x, annotation.mode, at=annotation.at) for x in value["labels"]]
+                picks.setdefault(span, []).extend(entries)
         for span, entries in picks.items():
-            collector.add_choice(task.row, number, span or (0, len(text)), entries, whole=span is None)
+            collector.add_choice(task.row, number, span or all_of(text), entries, whole=span is None)
+
+
+def _spans(text: str, values: list[dict[str, Any]]) -> list[Span | None]:
+    """None for a choice about the whole text. Old versions counted as JavaScript does, which a span's quote shows."""
+    given = [(int(value["start"]), int(value["end"])) if "start" in value else None for value in values]
+    doubtful = [
+        span for span, value in zip(given, values, strict=True) if span and text[slice(*span)] != value.get("text")
+    ]
+    moved = dict(zip(doubtful, in_code_points(text, doubtful, utf16=False), strict=True))
+    return [span and moved.get(span, span) for span in given]

@@ -9,6 +9,11 @@ Span = tuple[int, int]
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 
+def all_of(text: str) -> Span:
+    """Without the space around it."""
+    return len(text) - len(text.lstrip()), len(text.rstrip())
+
+
 def in_code_points(text: str, spans: Sequence[Span], utf16: bool) -> Sequence[Span]:
     """A file does not say how it counts: take the reading that cuts fewer words, or on a tie the tool's habit."""
     wide = [found.start() + count for count, found in enumerate(_WIDE.finditer(text))] if spans else []

@@ -18,8 +18,10 @@ def read(cells: pl.DataFrame, name: str) -> LabelFile:
         refuse(rows, number.is_null(), f"the {column} {{{column}!r}} is not a whole number of characters.")
         rows = rows.with_columns(number)
     given = pl.col("rating").str.strip_chars()
-    rating = given.str.replace(",", ".").cast(pl.Float64, strict=False)
-    refuse(rows, rating.is_null() & ~given.str.contains(r"(?i)^(n/?a|-)$"), "the rating {rating!r} is not a number.")
+    rating = given.str.replace(",", ".").cast(pl.Float64, strict=False).fill_nan(None)
+    refuse(
+        rows, rating.is_null() & ~given.str.contains(r"(?i)^(n/?a|nan|-)$"), "the rating {rating!r} is not a number."
+    )
     withdrawn = pl.col("withdrawn").str.to_lowercase().is_in(["yes", "true", "1"]).fill_null(False)
     rows = rows.with_columns(
         rating,

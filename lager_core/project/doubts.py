@@ -5,6 +5,7 @@ import polars as pl
 from annotations.adjudication import unruled
 from annotations.aspects import AMBIGUOUS
 from annotations.labels import SENTENCE
+from lager_core.project import scoring
 from lager_core.project.project import Project
 
 CONFIDENT = 0.5  # the model finds its own answer likelier than all the others together
@@ -12,8 +13,6 @@ CONFIDENT = 0.5  # the model finds its own answer likelier than all the others t
 
 def doubts(project: Project) -> pl.DataFrame | None:
     """`disputed`, less the labels that were since changed or ruled on. None until the model in use is scored."""
-    from lager_core.project import scoring
-
     if (held_out := scoring.held_out(project)) is None:
         return None
     in_use = [aspect.id for aspect in project.aspects.active()]

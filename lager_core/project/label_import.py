@@ -14,6 +14,7 @@ from annotations.labels import Label
 from lager_core import progress
 from lager_core.corpus.batch import SPANS, sentence_rows
 from lager_core.corpus.corpus import Corpus
+from lager_core.errors import LagerError
 from lager_core.project import label_texts
 from lager_core.project.importing import import_reviews
 from lager_core.project.label_files import File, is_label_export, read_labels
@@ -76,8 +77,10 @@ def import_labels(
     if len(reviews):
         imported = import_reviews(opened or folder, reviews, name=Path(files[0]).name, aspects=[], then=store)
         result.new_reviews, result.unusable_texts = imported.added, imported.rejected
+    elif opened:
+        store(opened)
     else:
-        store(opened or Project(folder))
+        raise LagerError(f"{Path(files[0]).name} holds no texts to start a project with.")
     return result
 
 

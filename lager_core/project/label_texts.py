@@ -43,14 +43,22 @@ def split_around(reviews: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
     """Give new reviews their sentences. What was labelled as one sentence stays one, so κ is as it was."""
     reviews = with_sentences(reviews)
     key = ["review_id", "start", "end"]
-    kept = labels.filter("whole").select(key).unique().join(reviews, left_on="review_id", right_on="id", how="semi")
-    kept = kept.sort(key).filter((pl.col("start") >= pl.col("end").shift()).all().over("review_id"))
+    kept = labels.filter("whole").select(key).unique().join(reviews, left_on="review_id", right_on="id").sort(key)
+    kept = kept.filter(_could_be_sentences().all().over("review_id")).select(key)
     odd = kept.join(sentence_rows(reviews), on=key, how="anti")["review_id"]
     if odd.is_empty():
         return reviews
     kept = kept.filter(pl.col("review_id").is_in(odd.implode()))
     spans = pl.concat([kept, _between(reviews, kept)]).sort(key).cast({pl.Int64: pl.UInt32})
     return reviews.update(spans.group_by(id="review_id").agg(starts="start", ends="end"), on="id")
+
+
+def _could_be_sentences() -> pl.Expr:
+    """Not spans that overlap or end inside a word, as they do once an editor has changed the text's line endings."""
+    start, end, text = pl.col("start"), pl.col("end"), pl.concat_str(pl.lit(" "), "text", pl.lit(" "))
+    opens = text.str.slice(start, 2).str.contains(r"^\s\S") | pl.col("starts").list.contains(start.cast(pl.UInt32))
+    closes = text.str.slice(end, 2).str.contains(r"^\S\s") | pl.col("ends").list.contains(end.cast(pl.UInt32))
+    return opens & closes & (start >= end.shift(fill_value=0))
 
 
 def _between(reviews: pl.DataFrame, kept: pl.DataFrame) -> pl.DataFrame:

@@ -80,6 +80,19 @@ def test_no_key_is_lost_or_misplaced_while_more_cases_arrive(site, disputed, pag
     assert summarise(project.annotations).all_pairs() == before
 
 
+def test_no_ruling_is_lost_when_the_server_is_killed_mid_burst(site, disputed, page):
+    project, keys = disputed(20), random.Random(1)
+    page.goto(f"{site[1].url}/adjudicate?project={project.name}")
+    page.wait_for_selector(MARKED)
+    meant = rule(page, 15, keys)
+    site[1].kill()
+    meant |= rule(page, 15, keys)
+    site[1].start()
+    meant |= rule(page, 15, keys)
+    expect(page.locator(".saving")).to_have_text("Saved")
+    assert (rulings(project), len(project.labels.history())) == (meant, 120 + len(meant))
+
+
 def test_rulings_outlive_a_reload_and_can_be_undone_or_changed(site, disputed, page):
     project = disputed(3)
     page.route("**/api/save", lambda route: route.abort())

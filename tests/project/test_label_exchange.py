@@ -148,6 +148,8 @@ def test_a_bad_row_is_named_and_nothing_changes(project, file, row, cause):
 def test_a_file_without_texts_makes_no_project(file, tmp_path):
     with pytest.raises(LagerError, match="Import the reviews first"):
         import_labels(tmp_path / "new", file(HEADER + "r,0,3,look,ann"))
+    with pytest.raises(LagerError, match="holds no texts"):
+        import_labels(tmp_path / "new", file(HEADER))
     with pytest.raises(LagerError, match="no column 'review_id'"):
         import_labels(tmp_path / "new", file("id,text\n1,Good."))
     assert not (tmp_path / "new").exists()
@@ -177,6 +179,16 @@ def test_importing_again_never_undoes_a_person_but_a_file_can_replace_a_file(pro
 def test_another_text_under_a_known_id_gets_no_label(project, file):
     result = import_labels(project, file(f"{HEADER.strip()},review_text\n007,0,10,look,ann,Quite another text."))
     assert (result.added, result.left_out["reason"].to_list()) == (0, ["the project has another text under that id"])
+
+
+def test_a_file_whose_line_endings_changed_still_starts_a_project_with_whole_sentences(file, tmp_path):
+    rows = 'r,0,5,look,Zoe\u0308,"Hazy.\nPiney.\nThin body."\nr,6,12,smell,Zoë,\nr,13,23,feel,Zoë,\n'
+    import_labels(tmp_path / "new", file(f"{HEADER.strip()},review_text\n{rows}".replace("\n", "\r\n")))
+    assert set(current(Project(tmp_path / "new"))) == {
+        ("r", 0, 5, "look", "Zoë"),
+        ("r", 7, 13, "smell", "Zoë"),
+        ("r", 15, 25, "feel", "Zoë"),
+    }
 
 
 def test_a_review_past_the_limits_stops_the_whole_import(project, file):
@@ -228,7 +240,8 @@ def test_of_several_questions_the_user_picks_one(file, tmp_path):
     tasks = [task(1, {"body": "Hazy. Gold."}, chose(1, "look", field="what"), chose(2, "good", field="mood"))]
     with pytest.raises(LagerError, match="has the fields mood, what"):
         import_labels(tmp_path / "new", file(tasks, "export.json"))
-    import_labels(tmp_path / "new", file(tasks, "export.json"), field="what")
+    result = import_labels(tmp_path / "new", file(tasks, "export.json"), field="what")
+    assert result.left_out["reason"].to_list() == ["an answer to mood, not to what"]
     assert current(Project(tmp_path / "new")) == [("1", 0, 11, "look", "1")]
 
 

@@ -13,7 +13,7 @@ class Adjudicator {
     this.screen.root.classList.add("adjudicator");
     this.stop = new AbortController();
     addEventListener("keydown", (event) => this.press(event), { capture: true, signal: this.stop.signal });
-    this.unwatch = this.outbox.watch((status) => (this.screen.saving(status), this.screen.warn(status.detail)));
+    this.unwatch = this.outbox.watch((status) => this.drawStatus(status));
     this.timer = setInterval(() => ((this.asked = false), this.askIfLow()), Adjudicator.ASK_AGAIN_MS);
     document.activeElement?.blur(); // the button that led here would take Enter
   }
@@ -81,6 +81,13 @@ class Adjudicator {
     const wanted = { passed: docket.open(docket.cursor).length, cursor: docket.cursor, at: Date.now() };
     await this.outbox.flush();
     if (!this.stop.signal.aborted) this.ask("wanted", wanted);
+  }
+
+  drawStatus(status) {
+    this.screen.saving(status);
+    this.screen.warn(status.detail);
+    // When the server is down Streamlit covers the page with its own message, but ruling can go on.
+    if (status.state === "unsent") document.querySelector("[role=dialog] [aria-label=Close]")?.click();
   }
 
   draw() {

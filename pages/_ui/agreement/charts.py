@@ -1,6 +1,7 @@
 """The Agreement page's charts."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -15,7 +16,7 @@ from pages._ui import charts
 NUMBERED = 12  # people; a larger matrix has no room for figures
 
 _KAPPA = alt.Scale(domain=[0, 1], clamp=True)
-_PLAIN = {"ticks": False, "domain": False, "labelLimit": 120, "labelFlush": False}
+_PLAIN: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 120, "labelFlush": False}
 
 
 def confusion(pair: Agreement, names: Mapping[int, str], rows: str, columns: str) -> None:
@@ -34,7 +35,7 @@ def by_aspect(kappas: list[tuple[int, int, float | None]], names: Mapping[int, s
         for id, labels, kappa in kappas
     ]
     base = alt.Chart(pl.DataFrame(rows)).encode(
-        alt.Y("aspect:N", sort=[row["aspect"] for row in rows], title=None).axis(**_PLAIN),
+        alt.Y("aspect:N", sort=[names[id] for id, _, _ in kappas], title=None).axis(**_PLAIN),
         alt.X("bar:Q", axis=None).scale(domain=[0, 1.45], nice=False),
         tooltip=["aspect:N", "κ:N", alt.Tooltip("labels:Q", format=",")],
     )
@@ -47,7 +48,7 @@ def matrix(agreement: Agreement, people: list[str]) -> None:
     pairs = agreement.pairs.filter(pl.col("a").is_in(people), pl.col("b").is_in(people), pl.col("n") > 0)
     pairs = pairs.select("a", "b", "n", κ="cohen_kappa")
     numbered = len(people) <= NUMBERED
-    axis = _PLAIN | {"labelOverlap": not numbered}
+    axis: dict[str, Any] = _PLAIN | {"labelOverlap": not numbered}
     base = alt.Chart(pl.concat([pairs, pairs.select(a="b", b="a", n="n", κ="κ")])).encode(
         alt.X("b:N", title=None).scale(domain=people).axis(orient="top", labelAngle=-40 * (len(people) > 5), **axis),
         alt.Y("a:N", title=None).scale(domain=people).axis(**axis),
