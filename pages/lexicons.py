@@ -34,39 +34,33 @@ def downloads(explorer: Explorer, lists: list[WordList]) -> None:
 
 
 explorer = exploring.explorer()
-layout.header("Lexicons", "The words people use for each aspect, and those that set each star apart.", explorer.project)
+top = st.container(horizontal=True, vertical_alignment="center")
+with top:
+    layout.header("Lexicons", "Each aspect's words, and those that mark each star.", explorer.project)
 if not explorer.segmenter:
     layout.empty("No model yet", "Lexicons come from a model, which needs few labels or none.", "train", "Train one")
     st.stop()
 
 aspect_id = exploring.aspect_pills(explorer, explorer.modelled, resets=["star"])
+if explorer.borrows_rating(aspect_id):
+    layout.note(f"Reviewers don't rate {explorer.names[aspect_id]}, so these stars are their overall rating.")
+elif explorer.scale(aspect_id) is None:
+    layout.note("This aspect has no ratings, so there are no words for its stars.")
 show_job(explorer.project, retraining.JOB)
 if not exploring.ready(explorer, Explorer.has_lexicon):
     st.stop()
 
+bound = url.bound("form", FORMS, FORMS[0])
+form = top.segmented_control("Show as", FORMS, required=True, label_visibility="collapsed", **bound)
 with st.spinner("Finding the words"):
     lists = lexicons.word_lists(explorer, aspect_id)
-    view.show(macros("lexicons").cards(lists, url.value("form", FORMS, FORMS[0]), url.here), "lexicons")
+    view.show(macros("lexicons").cards(lists, form, url.here), "lexicons")
+with top.popover("Download", icon=":material/download:"):
+    downloads(explorer, lists)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    if explorer.borrows_rating(aspect_id):
-        layout.note(f"Reviewers don't rate {explorer.names[aspect_id]}, so these stars are their overall rating.")
-    elif len(lists) == 1:
-        layout.note("There are no ratings for this aspect, so there are no words for its stars.")
-    else:
-        layout.note("Choose a word to see how it is used.")
-    st.text_input(
-        "Look up a word",
-        placeholder="Look up a word",
-        width=150,
-        label_visibility="collapsed",
-        **url.bound("word", default=""),
-    )
-    st.segmented_control(
-        "Show as", FORMS, required=True, label_visibility="collapsed", **url.bound("form", FORMS, FORMS[0])
-    )
-    with st.popover("Download", icon=":material/download:"):
-        downloads(explorer, lists)
-
+    layout.note("Choose a word to see how it is used.")
+    bound = url.bound("word", default="")
+    st.text_input("Look up a word", placeholder="Or look one up", width=200, label_visibility="collapsed", **bound)
 if word := url.value("word", default="").strip().lower():
     show_word(explorer, word)

@@ -109,8 +109,8 @@ def _beyond_chance(counts: np.ndarray) -> np.ndarray:
     expected = uses * sizes / np.maximum(sizes.sum(axis=1, keepdims=True), 1)
     cells = ((counts, expected), (np.maximum(uses - counts, 0), np.maximum(uses - expected, 0)))
     deviance = 2 * sum(seen * np.log((seen + 1e-6) / (due + 1e-6)) for seen, due in cells)
-    tested = np.maximum((uses >= 10).sum(axis=0), 1)
-    return deviance >= np.maximum(2 * np.log(tested) - 7, 2.7)
+    tested = np.maximum((uses >= 3).sum(axis=0), 1)
+    return deviance >= np.maximum(2 * np.log(tested) - 7.5, 2.7)
 
 
 def _log_ratio(here: np.ndarray, size: np.ndarray, elsewhere: np.ndarray, size_elsewhere: np.ndarray) -> np.ndarray:

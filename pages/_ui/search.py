@@ -50,7 +50,12 @@ def _other_column(explorer: Explorer) -> tuple[str, str] | None:
 
 
 def _choose(
-    name: str, anything: str, options: list[str], width: int = 220, open_ended: bool = False, also_resets: str = ""
+    name: str,
+    anything: str,
+    options: list[str],
+    width: int | None = None,
+    open_ended: bool = False,
+    also_resets: str = "",
 ) -> str | None:
     if open_ended and (typed := url.value(name)) and typed not in options:
         options = [typed, *options]
@@ -63,6 +68,6 @@ def _choose(
         disabled=not options,
         accept_new_options=open_ended,
         label_visibility="collapsed",
-        width=width,
+        width=width or "stretch",
         **url.bound(name, options, resets=[*_RESETS, also_resets]),
     )

@@ -65,7 +65,7 @@ def test_banning_a_word_bans_its_phrases_but_no_longer_word(lexicon):
 
 
 def test_tone_follows_negation(lexicon):
-    tokens = Batch.of(pl.DataFrame({"text": ["So clean. It was not so clean. Unheard of."]})).tokens
+    tokens = Batch.of(pl.DataFrame({"text": ["So clean. It was not very clean. Unheard of."]})).tokens
     praise, complaint, unknown = lexicon.tone(tokens, np.zeros(3, int))
     assert praise > 0.5 and complaint < -0.5 and unknown == 0
 

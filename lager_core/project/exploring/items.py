@@ -15,7 +15,7 @@ from lager_core.project.exploring.excerpts import Excerpt
 from lager_core.project.exploring.explorer import Explorer
 
 _CLEAR_TONE = 25  # of 100, for a sentence to count as praise or complaint
-_LUKEWARM = 0.6  # of the scale: praise comes from ratings above it, complaints from those below
+_LUKEWARM = 0.6  # of the scale, or the mean if that is lower: praise is rated above it, complaints below
 
 
 def ranking(explorer: Explorer, aspect_id: int | None, worst_first: bool = False, containing: str = "") -> pl.DataFrame:
@@ -68,10 +68,10 @@ class Item:
         if aspect_id is not None:
             sentences = sentences.filter(about == aspect_id)
         if side:
-            rated_so = (side * (pl.col("fraction") - _LUKEWARM) > 0).fill_null(True)
+            rated_so = (side * pl.col("warmth") > 0).fill_null(True)
             sentences = sentences.filter(side * pl.col("tone") >= _CLEAR_TONE, rated_so)
         telling = pl.col({1: "praise", -1: "complaint", 0: "remark"}[side])
-        backed = pl.when(pl.col("fraction").is_null()).then(0.8).otherwise(1)  # by the reviewer's own rating
+        backed = pl.when(pl.col("warmth").is_null()).then(0.8).otherwise(1)  # by the reviewer's own rating
         ranked = sentences.sort(telling * backed, descending=True, maintain_order=True)
         if aspect_id is None:  # each aspect's best, before any aspect's second
             ranked = ranked.sort(pl.int_range(pl.len()).over(about), maintain_order=True)
@@ -87,11 +87,13 @@ class Item:
         shards = search.shards_with(explorer.corpus, shown) or [(explorer.corpus.shards[0], 0)]
         parts = [_columns(explorer.digest(shard), first, shown[first : first + shard.size]) for shard, first in shards]
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        ids, fractions = np.array(explorer.modelled)[columns.pop("aspect")], np.full(len(columns["tone"]), np.nan)
+        ids, warmth = np.array(explorer.modelled)[columns.pop("aspect")], np.full(len(columns["tone"]), np.nan)
         for id in explorer.modelled:
             if scale := explorer.scale(id):
-                fractions[ids == id] = scale.fraction(explorer.ratings(id)[columns["position"][ids == id]])
-        return pl.DataFrame(columns | {"aspect_id": ids, "fraction": fractions}, nan_to_null=True)
+                mean, _ = explorer.catalogue.moments.get(explorer.settings.rated_by(id) or 0, (scale.high, 0))
+                lukewarm = min(mean, scale.low + _LUKEWARM * (scale.high - scale.low))
+                warmth[ids == id] = explorer.ratings(id)[columns["position"][ids == id]] - lukewarm
+        return pl.DataFrame(columns | {"aspect_id": ids, "warmth": warmth}, nan_to_null=True)
 
 
 def trend(shown: list[Item], aspect_id: int | None) -> pl.DataFrame:

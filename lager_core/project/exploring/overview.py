@@ -86,7 +86,9 @@ class Overview:
             return Step("Label more reviews", "There are too few blind labels to say how good the model is.", "label")
         if not self.agreement.sentences:
             return Step("Bring in a second annotator", "Agreement shows whether the labels can be trusted.", "team")
-        return Step("See why the stars came out as they did", "The model is up to date.", "lexicons")
+        return Step(
+            "See why the stars came out as they did", "The lexicons show each aspect's words, star by star.", "lexicons"
+        )
 
     def _labelling(self) -> Figure:
         labels = self.labels
