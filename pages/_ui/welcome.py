@@ -48,7 +48,7 @@ def show(project: Project | None) -> None:
     with st.container(key="privacy"):
         layout.note("Your reviews and labels stay on the computer that runs Lager.")
     if open_sample:
-        _start("Synthetic beer sample", _sample, "overview")
+        _start("Synthetic beers", _sample, "overview")
     if open_cebab:
         _start("CEBaB restaurants", cebab.create_cebab, "label")
 
