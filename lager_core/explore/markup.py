@@ -31,7 +31,6 @@ class Sentence:
     aspect_id: int | None = None  # None leaves it plain
     confidence: float | None = None  # a model's
     by_person: bool = False
-    note: str = ""  # shown in place of the confidence
     href: str = ""  # see `link`
 
 

@@ -1,23 +1,13 @@
 """Charts that several pages draw. Altair is imported on first use, since it is slow to load."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
 import streamlit as st
 
-from lager_core.explore.colours import ACCENT, colour
-
-if TYPE_CHECKING:
-    import altair as alt
-
-
-def aspect_scale(names: Mapping[int, str]) -> "alt.Scale":
-    """For a colour channel whose field holds aspect names."""
-    import altair as alt
-
-    return alt.Scale(domain=list(names.values()), range=[colour(id) for id in names])
+from lager_core.explore.colours import ACCENT
 
 
 def confusion(
@@ -63,29 +53,6 @@ def confusion(
     )
     chosen = event["selection"].get("cell") if key and isinstance(event, Mapping) else None
     return (int(chosen[0]["i"]), int(chosen[0]["j"])) if chosen else None
-
-
-def intervals(
-    rows: pl.DataFrame, title: str, *, number_format: str = ".2f", domain: tuple[float, float] | None = None
-) -> None:
-    """A dot and its interval for each row, in order: `label`, `value`, `low`, `high` and, to colour it, `aspect_id`."""
-    import altair as alt
-
-    colours = [colour(id) for id in rows["aspect_id"]] if "aspect_id" in rows else [ACCENT] * len(rows)
-    scale = alt.Scale(domain=domain, clamp=True) if domain else alt.Scale(zero=False, padding=16)
-    base = alt.Chart(rows.with_columns(colour=pl.Series(colours, dtype=pl.String))).encode(
-        alt.Y("label:N", sort=rows["label"].to_list(), title=None)
-        .scale(type="point", padding=0.5)
-        .axis(ticks=False, domain=False, labelLimit=220, labelBaseline="middle"),
-        alt.Color("colour:N", scale=None),
-        tooltip=["label:N", *(alt.Tooltip(f"{name}:Q", format=number_format) for name in ("value", "low", "high"))],
-    )
-    value = alt.X("value:Q", title=title, scale=scale).axis(format=number_format, grid=True, tickCount=5)
-    bars = base.mark_rule(strokeWidth=6, opacity=0.4, strokeCap="round").encode(
-        alt.X("low:Q", title=title), x2="high:Q"
-    )
-    dots = base.mark_circle(size=110, opacity=1).encode(value)
-    st.altair_chart((dots + bars).properties(height=76 + 30 * len(rows)), width="stretch", alt=title)
 
 
 def trend(means: pl.DataFrame, names: Sequence[str], first_colour: str) -> None:
