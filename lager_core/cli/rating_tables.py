@@ -20,7 +20,7 @@ def show(comparison: "Comparison") -> None:
 
 
 def _rating_table(comparison: "Comparison") -> "Table":
-    title = f"Aspect ratings from text and the overall rating: {comparison.reviews:,} reviews, 1 in {comparison.folds} tested"
+    title = f"Missing aspect ratings: {comparison.reviews:,} reviews, 1 in {comparison.folds} tested"
     table = _table(title, ["Model", "Segmenter"], ["MAE in stars", "MSE on 0-1", "MSE of level", "Exact"])
     for result in comparison.results:
         errors = result.errors

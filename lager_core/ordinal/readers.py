@@ -45,7 +45,10 @@ class ReadersLearner:
     def __init__(self, ratios: np.ndarray, topics: int, rng: np.random.Generator) -> None:
         self._linear, self._rng = LinearLearner(ratios), rng
         self._networks = [AttentionLearner(each, topics, rng) for each in (ratios, np.full_like(ratios, _USUAL_RATIO))]
-        self.model = Readers(self._linear.model, *(network.model for network in self._networks))
+
+    @property
+    def model(self) -> Readers:
+        return Readers(self._linear.model, *(network.model for network in self._networks))
 
     def learn(self, text: Text, rows: np.ndarray, targets: Targets) -> None:
         """One pass; more would not help. The first reviews weigh most, so each reader takes them in its own order."""

@@ -44,18 +44,14 @@ def log_count_ratios(bags: Bags, features: int, targets: Targets, rows: np.ndarr
 
     Graded targets stray less than yes-or-no ones, so their ratios are smoothed more and then scaled up.
     """
-    known = np.isfinite(targets.values)
-    values, guesses = np.where(known, targets.values, 0), known * targets.guesses
-    strays, most = ((values - guesses)[rows] ** 2).sum(axis=0), (guesses * (1 - guesses))[rows].sum(axis=0)
-    spread = ((strays + 0.1) / (most + 0.1)).clip(0.1, 1)
-    each = np.hstack([values, guesses, known], dtype=np.float32)
-    padded = np.pad(each, [(0, 0), (0, -each.shape[1] % 8)])  # whole vectors are quicker to add
-    halves = together(*(partial(_totals, bags, half, padded, features) for half in np.array_split(rows, 2)))
-    seen, guessed, count = np.split(np.ascontiguousarray((halves[0] + halves[1]).T[: each.shape[1]]), 3)
-    high = (_SMOOTHING / spread * targets.guesses.mean(axis=0))[:, None]
-    low = (_SMOOTHING / spread)[:, None] - high
-    odds = (seen + high) * ((count - guessed).clip(0) + low) / ((guessed + high) * ((count - seen).clip(0) + low))
-    return np.ascontiguousarray(np.abs(np.log(odds)).T / np.sqrt(spread))
+    known, mean = np.isfinite(targets.values), targets.guesses.mean(axis=0)
+    strays, most = np.nan_to_num(targets.values - targets.guesses), known * targets.guesses * (1 - targets.guesses)
+    spread = (((strays[rows] ** 2).sum(axis=0) + 0.1) / (most[rows].sum(axis=0) + 0.1)).clip(0.1, 1)
+    each = np.hstack([strays, known], dtype=np.float32)
+    halves = together(*(partial(_totals, bags, half, each, features) for half in np.array_split(rows, 2)))
+    excess, count = np.hsplit(halves[0] + halves[1], 2)
+    shift = np.clip(excess, -count * mean, count * (1 - mean)) / (count + _SMOOTHING / spread)
+    return np.abs(logit(mean + shift) - logit(mean)) / np.sqrt(spread)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -64,6 +60,7 @@ def _totals(bags: Bags, rows: np.ndarray, each: np.ndarray, features: int) -> np
     totals = np.zeros((features, each.shape[1]), np.float32)
     for review in rows:
         for at in range(sentence_offsets[review_offsets[review]], sentence_offsets[review_offsets[review + 1]]):
+            feature = ids[at]
             for column in range(each.shape[1]):
-                totals[ids[at], column] += each[review, column]
+                totals[feature, column] += each[review, column]
     return totals
