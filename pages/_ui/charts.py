@@ -10,6 +10,11 @@ import streamlit as st
 from lager_core.explore.colours import ACCENT
 
 
+def ink() -> str:
+    """The theme's text colour, for marks that Streamlit doesn't colour itself."""
+    return "#FAFAFA" if st.context.theme.type == "dark" else "#1A1C23"
+
+
 def confusion(
     counts: np.ndarray, names: Sequence[str], rows: str, columns: str, key: str | None = None
 ) -> tuple[int, int] | None:
@@ -33,14 +38,13 @@ def confusion(
             alt.Tooltip("share:Q", title="Share of row", format=".0%"),
         ],
     )
-    ink = "#FAFAFA" if st.context.theme.type == "dark" else "#1A1C23"
     pick = alt.selection_point("cell", fields=["i", "j"], toggle=False)
     cursor: alt.typing.Optional = "pointer" if key else "default"
-    tiles = base.mark_rect(color=ACCENT, cornerRadius=4, stroke=ink, cursor=cursor).encode(
+    tiles = base.mark_rect(color=ACCENT, cornerRadius=4, stroke=ink(), cursor=cursor).encode(
         fillOpacity=alt.FillOpacity("share:Q", legend=None).scale(type="sqrt", domain=[0, 1], range=[0.04, 0.65]),
         strokeWidth=alt.when(pick, empty=False).then(alt.value(2)).otherwise(alt.value(0)),
     )
-    numbers = base.transform_filter("datum.count > 0").mark_text(color=ink, fontSize=13, cursor=cursor)
+    numbers = base.transform_filter("datum.count > 0").mark_text(color=ink(), fontSize=13, cursor=cursor)
     chart = (tiles.add_params(pick) + numbers.encode(alt.Text("count:Q", format=","))).configure_scale(
         bandPaddingInner=0.08
     )
