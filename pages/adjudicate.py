@@ -52,7 +52,7 @@ visible = queue.filter(~pl.col("review_id").is_in(hidden.implode()))
 if len(hidden):
     with notice:
         offer_reveal(
-            project, hidden, f"{len(queue) - len(visible):,} in reviews that you have yet to label blind.", "queue"
+            project, hidden, f"{len(queue) - len(visible):,} more are in reviews you have yet to label blind.", "queue"
         )
 if len(visible):
     adjudicator(project, visible, f"{chosen}-{len(hidden)}", shrinks=chosen != "rulings")
