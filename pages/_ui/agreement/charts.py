@@ -40,7 +40,7 @@ def by_aspect(kappas: list[tuple[int, int, float | None]], names: Mapping[int, s
         tooltip=["aspect:N", "κ:N", alt.Tooltip("labels:Q", format=",")],
     )
     bars = base.mark_bar(cornerRadiusEnd=3, height=14).encode(alt.Color("colour:N", scale=None))
-    words = base.mark_text(align="left", dx=6, color=_ink(), fontSize=13).encode(text="κ:N")
+    words = base.mark_text(align="left", dx=6, color=charts.ink(), fontSize=13).encode(text="κ:N")
     st.altair_chart((bars + words).properties(height=24 + 34 * len(rows)), width="stretch", alt="κ for each aspect")
 
 
@@ -62,7 +62,7 @@ def matrix(agreement: Agreement, people: list[str]) -> None:
     shade = alt.FillOpacity("κ:Q", legend=None).scale(domain=[0, 1], range=[0.05, 0.65 if numbered else 1], clamp=True)
     chart = alt.layer(base.mark_rect(color=ACCENT, cornerRadius=3 * numbered).encode(shade))
     if numbered:
-        chart += base.mark_text(color=_ink(), fontSize=12).encode(alt.Text("κ:Q", format=".2f"))
+        chart += base.mark_text(color=charts.ink(), fontSize=12).encode(alt.Text("κ:Q", format=".2f"))
     height = 60 + min(44 * len(people), 300) if numbered else 560
     chart = chart.properties(height=height).configure_scale(bandPaddingInner=0.08 * numbered)
     st.altair_chart(chart, width="stretch", alt="Cohen's κ for each pair")
@@ -82,7 +82,3 @@ def over_time(runs: pl.DataFrame) -> None:
         tooltip=[alt.Tooltip("until:T", format="%-d %b %Y, %H:%M"), alt.Tooltip("α:Q", format=".2f"), "sentences:Q"],
     )
     st.altair_chart(chart.properties(height=220), width="stretch", alt="Agreement over time")
-
-
-def _ink() -> str:
-    return "#FAFAFA" if st.context.theme.type == "dark" else "#1A1C23"
