@@ -1,19 +1,10 @@
 """Lager's navigation and sign-in. Start it with `lager` or `streamlit run app.py`."""
 
-import os
-import sys
-import threading
-import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-
 import streamlit as st
 from starlette.middleware import Middleware
 
 from lager_core.errors import LagerError
-from lager_core.project import labelling
-from lager_core.project.site import Site, latest
-from pages._ui import gate, routes, session, sidebar
+from pages._ui import gate, routes, session, sidebar, startup
 from pages._ui.text import literal
 
 ICONS = {
@@ -70,7 +61,7 @@ def _navigate() -> None:
 
 def _page(name: str, icon: str, is_lead: bool) -> st.Page:
     return st.Page(
-        f"pages/{name}.py" if os.path.exists(f"{os.path.dirname(__file__)}/pages/{name}.py") else lambda: None,
+        f"pages/{name}.py",
         title=name.title(),
         icon=f":material/{icon}:",
         url_path=name,
@@ -78,25 +69,10 @@ def _page(name: str, icon: str, is_lead: bool) -> st.Page:
     )
 
 
-@asynccontextmanager
-async def _welcome(_: st.App) -> AsyncIterator[None]:
-    sys.setswitchinterval(0.001)  # a busy page would otherwise hold up each step of storing a label by 5 ms
-    site = Site.served()
-    print(f"Lager is at {gate.address()} and keeps its data in {site.folder}", flush=True)
-    threading.Thread(target=_warm_up, args=(site,), daemon=True).start()
-    link = gate.announce_owner_link() if gate.is_shared() else gate.address()
-    if os.environ.get("LAGER_OPEN"):
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-    yield
-
-
-def _warm_up(site: Site) -> None:
-    """While the browser loads. What is wrong with a project is for its pages to say."""
-    with suppress(LagerError, OSError):
-        if folder := latest(site.projects()):
-            labelling.warm_up(site.open(folder))
-
-
 app = st.App(
-    main, lifespan=_welcome, on_script_error=_explain, routes=routes.routes(), middleware=[Middleware(gate.Gate)]
+    main,
+    lifespan=startup.lifespan,
+    on_script_error=_explain,
+    routes=routes.routes(),
+    middleware=[Middleware(gate.Gate)],
 )

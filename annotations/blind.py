@@ -51,8 +51,10 @@ class BlindPool:
         is_gold = self._database.query("SELECT 1 FROM gold WHERE review_id = ?", [review_id])
         return bool(is_gold or draw(pl.Series([review_id]))[0] < self.limit)
 
-    def widen(self, limit: float, *, has_model: bool) -> None:
-        """Keep the pool at least this wide, whatever the share: a small project needs some reviews in it too."""
+    def keep_at_least(self, limit: float, *, has_model: bool) -> None:
+        """Whatever the share, a small project needs some reviews in its pool too."""
+        if max(plan.read(self._database).share, limit) == self.limit:
+            return
         with self._database.transaction():
             self._database.set_setting("least_pool", limit)
             if not has_model and not self._database.query("SELECT 1 FROM labels LIMIT 1"):

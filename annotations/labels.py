@@ -71,8 +71,8 @@ class Labels:
 
     def changed_since(self, last_id: int) -> int:
         """How many of people's labels were given, changed or taken back after this entry."""
-        sql = "SELECT count(*) FROM (SELECT DISTINCT annotator, review_id, start FROM labels NOT INDEXED WHERE id > ?)"
-        return self._database.query(sql, [last_id])[0][0]
+        log = self._snapshot().log
+        return log[log["id"].search_sorted(last_id, "right") :].n_unique(["annotator", "review_id", "start"])
 
     def last_id(self) -> int:
         return self._database.query("SELECT coalesce(max(id), 0) FROM labels")[0][0]

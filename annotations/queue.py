@@ -37,8 +37,7 @@ class Queue:
         self._has_model = has_model
         self._plan = annotations.plan
         least = deck.limit_for(min(_CATCH_UP, math.ceil(len(deck) / 2)))
-        if annotations.pool.limit < least:
-            annotations.pool.widen(least, has_model=has_model)
+        annotations.pool.keep_at_least(least, has_model=has_model)
         self._limit = annotations.pool.limit
 
     def fill(self, size: int, preferred: Sequence[str] = ()) -> None:

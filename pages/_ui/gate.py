@@ -101,7 +101,7 @@ def _check_sign_in(request: HTTPConnection) -> Response | None:
         request.state.access = _access(request)
         if request.state.access or request.scope["path"] == f"{base_path()}_stcore/health":
             return None
-    except LagerError as error:
+    except (LagerError, OSError) as error:
         print(error, flush=True)
         return _notice("Lager cannot check your sign-in. The server's console says why.", 503)
     return _notice(SIGNED_OUT, 401)

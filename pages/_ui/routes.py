@@ -40,9 +40,10 @@ def _save(project: Project, viewer: Viewer, body: Body) -> Body:
 
 
 def _desk(project: Project, viewer: Viewer, body: Body) -> Body:
+    training = retraining.status(project)  # first, so that no card is older than the version that it names
     reopen = [id for id in _field(body, "reopen", list) if isinstance(id, str)]
     state = labelling.desk(project, viewer.name, _field(body, "known", dict), reopen)
-    return state | {"aspects": keyed_aspects(project), "training": retraining.status(project)}
+    return state | {"aspects": keyed_aspects(project), "training": training}
 
 
 def _past(project: Project, viewer: Viewer, body: Body) -> Body:

@@ -107,6 +107,15 @@ def test_kappa_appears_with_the_second_persons_first_review(make, size):
     assert summarise(project.annotations).cohen_kappa == 1
 
 
+def test_a_small_projects_wide_pool_narrows_as_it_grows(make):
+    ann = Browser(project := make(4), "ann")
+    ann.look()
+    assert len(pool(project)) == 2
+    make(1000)
+    ann.look()
+    assert 70 < len(pool(project)) < 130
+
+
 def test_work_resumes_where_it_stopped(make):
     ann = Browser(project := make(), "ann")
     begun = ann.look()[2]

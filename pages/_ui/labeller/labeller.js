@@ -4,6 +4,7 @@ class Labeller {
   static POLL_MS = 3000;
   static BUSY_POLL_MS = 250; // while training, or with nothing to show
   static PAUSE_MS = 500; // after the last key
+  static IDLE_MS = 600000; // from then on, a forgotten tab takes no more reviews
   static UNDO_AFTER_RELOAD = 5; // reviews
 
   constructor({ connection, html, synthetic }) {
@@ -18,6 +19,9 @@ class Labeller {
     this.tabs.onmessage = ({ data }) => this.act(() => (this.recent.push(data), this.work.mirror(data)));
     this.stop = new AbortController();
     addEventListener("keydown", (event) => this.press(event), { capture: true, signal: this.stop.signal });
+    const wake = () => (this.awake = Date.now());
+    for (const type of ["keydown", "pointermove"]) addEventListener(type, wake, { capture: true, signal: this.stop.signal });
+    wake();
     addEventListener("visibilitychange", () => this.refresh(), { signal: this.stop.signal });
     addEventListener("pagehide", () => this.keepSteps(), { signal: this.stop.signal });
     this.unwatch = this.outbox.watch((status) => ((this.status = status), this.drawStatus()));
@@ -144,7 +148,8 @@ class Labeller {
     if (this.refreshing) return void (this.again = true);
     this.refreshing = true;
     this.again = false;
-    if (!document.hidden || !this.desk) await this.fetchDesk();
+    const watched = !document.hidden && Date.now() - this.awake < Labeller.IDLE_MS;
+    if (watched || !this.desk) await this.fetchDesk();
     this.refreshing = false;
     const busy = this.problem || this.desk?.training.state === "running" || (!this.work.card && this.desk?.held.length);
     this.refreshIn(this.again ? 0 : busy ? Labeller.BUSY_POLL_MS : Labeller.POLL_MS);
@@ -192,7 +197,7 @@ class Labeller {
 
   drawStatus() {
     const failure = this.desk?.training.state === "failed" && `Training failed. ${this.desk.training.stage}`;
-    this.screen.saving(this.status);
+    if (this.desk || this.status.count) this.screen.saving(this.status);
     this.screen.warn(this.status.detail || this.problem || this.desk?.warning || failure || "");
   }
 

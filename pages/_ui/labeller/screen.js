@@ -46,7 +46,10 @@ class Screen {
     const keyed = this.aspects.filter((aspect) => aspect.key);
     const button = ({ id, key, name, colour, description }) =>
       h("button", { style: `--aspect:${colour}`, title: description, onclick: () => this.actions.label(id) }, kbd(key), name);
-    this.fill(".aspects", keyed, () => keyed.map(button));
+    this.fill(".aspects", keyed, () => {
+      this.root.style.setProperty("--longest", Math.max(...keyed.map((aspect) => aspect.name.length)));
+      return keyed.map(button);
+    });
     const offered = commands.filter((command) => command.button && (command.applies?.(card) ?? true));
     this.fill("footer", offered.map((command) => [command.button, command.keys]), () =>
       offered.map(({ button, keys, run }) => h("button.quiet", { onclick: run }, kbd(keys[0]), button)),
@@ -101,7 +104,7 @@ class Screen {
     const kind = card.skipped ? "Skipped" : KINDS[card.kind]?.[0];
     const rating = ({ name, value, high }) => h("span.rating", {}, h("span.muted", {}, name), h("b", {}, `${value}`), h("small.muted", {}, `/${high}`));
     return [
-      card.item && h("strong", { title: card.item }, card.item),
+      h("strong", { title: `Review ${card.id}` }, card.item ?? `Review ${card.id}`),
       card.ratings.map(rating),
       h("span.badges", {}, synthetic && h("span.badge", {}, "Synthetic"), kind && h("span.badge.kind", {}, kind)),
     ];

@@ -16,7 +16,7 @@ class Work {
   }
 
   /** Take the server's news, and the entries that it may not have heard of. The cursor stays where it is. */
-  receive({ cards, held }, recent) {
+  receive({ cards, held, aspects }, recent) {
     for (const card of cards) {
       const had = this.cards.get(card.id);
       if (!had) {
@@ -28,6 +28,8 @@ class Work {
       }
     }
     this.held = held;
+    const inUse = (id) => aspects.some((aspect) => aspect.id === id && aspect.key);
+    for (const card of this.cards.values()) card.suggestions &&= card.suggestions.map((id) => (inUse(id) ? id : null));
     // Finished here but open there, as when the lead asks for a second look: forget it, to be sent it afresh.
     for (const card of held.map((id) => this.cards.get(id))) {
       const outdated = card && card !== this.card && isFinished(card) && !recent.some(({ review }) => review === card.id);
