@@ -15,15 +15,15 @@ from lager_core.aspects.meaning import Meaning, unit
 from lager_core.aspects.model import STARS, star_shares
 from lager_core.aspects.vocabulary import seed_forms, seed_hits, word_counts
 from lager_core.corpus.tokens import Tokens
-import os
-def P(n,d): return type(d)(os.environ.get(n,d))
 
-_ROUNDS = P('RO',10)
-_SIMILARITY_PULL = P('B',4.5)
-_SEED_PULL = P('G',2.5)
+_ROUNDS = 10
+_SIMILARITY_PULL = 3.8
+_SEED_PULL = 2.5
 _TEMPER = 0.25  # words of a sentence are far from independent, so their likelihoods count for less
 _SMOOTHING = 5_000  # words of ordinary text added to each aspect's counts
-_STUDENT_PENALTY = P('SL',6.0)
+_STUDENT_PENALTY = 5.0
+_STUDENT_STEPS = 25
+_SHARPEN = 1.3  # makes up for what the penalty shrinks
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _student(linear: LinearMap, beliefs: np.ndarray) -> Weights:
         return misfit + float(np.vdot(free, pull)) / 2, linear.gradient(chances - beliefs) + pull
 
     start = np.zeros((linear.size, beliefs.shape[1]), np.float32)
-    return linear.weights(P('SW',1.3) * descend(loss, start, linear.energy() / 10 + penalty, P('SS',25)))
+    return linear.weights(_SHARPEN * descend(loss, start, linear.energy() / 10 + penalty, _STUDENT_STEPS))
 
 
 def _sentiment_words(sample: Examples, meaning: Meaning, beliefs: np.ndarray) -> np.ndarray:

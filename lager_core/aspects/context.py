@@ -15,11 +15,9 @@ from lager_core.aspects.meaning import Meaning
 from lager_core.aspects.model import STARS, Segmentation
 from lager_core.aspects.vocabulary import rows_for, without
 from lager_core.corpus.tokens import Tokens, lookup
-import os
-def P(n,d): return type(d)(os.environ.get(n,d))
 
-_SUMMARY_CHANCE = P('SC',0.4)  # below it, the review is taken not to discuss the aspect
-_SENTIMENT_BONUS = P('SB',0.02)  # only a tie-break: a summary must first be about its aspect
+_SUMMARY_CHANCE = 0.4  # below it, the review is taken not to discuss the aspect
+_SENTIMENT_BONUS = 0.02  # only a tie-break: a summary must first be about its aspect
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,9 @@ def _best_of_each_review(merit: np.ndarray, tokens: Tokens) -> np.ndarray:
     value, review = merit[np.arange(len(merit)), aspect], tokens.review_of_sentence
     best = np.zeros((tokens.n_reviews, merit.shape[1]), merit.dtype)
     np.maximum.at(best.ravel(), review * merit.shape[1] + aspect, value)
-    winners = np.flatnonzero((value == best[review, aspect]) & (value > 0))[::-1]  # of equals, the first is written last
+    winners = np.flatnonzero((value == best[review, aspect]) & (value > 0))[
+        ::-1
+    ]  # of equals, the first is written last
     summary = np.full(best.shape, -1, np.int16)
     summary[review[winners], aspect[winners]] = winners - tokens.review_offsets[review[winners]]
     return summary

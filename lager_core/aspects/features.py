@@ -9,13 +9,12 @@ import scipy.sparse as sp
 
 from lager_core.aspects.vocabulary import word_counts
 from lager_core.corpus.tokens import Tokens, offsets, owners
-import os
-def P(n,d): return type(d)(os.environ.get(n,d))
 
 HASH_BITS = 18
 BUCKETS = 1 << HASH_BITS
 CONSTANT, FIRST, LAST, ALONE = range(4)  # columns of `Features.shape`; length and position follow
 _OPENING_WORDS = 4
+_WORD_WEIGHT, _FORM_WEIGHT, _PAIR_WEIGHT, _OPENER_WEIGHT = 0.6, 1.3, 0.8, 0.45  # larger ones are penalised less
 _MIX = np.uint32(0x9E3779B1)
 
 
@@ -29,7 +28,9 @@ class Features:
     @staticmethod
     def of(tokens: Tokens, importance: np.ndarray) -> "Features":
         codes = _codes(tokens.words)[tokens.ids]
-        return Features(bag_of_words(tokens, importance), _pairs(tokens, codes), _openers(tokens, codes), _shape(tokens))
+        return Features(
+            bag_of_words(tokens, importance), _pairs(tokens, codes), _openers(tokens, codes), _shape(tokens)
+        )
 
     def scores(self, theta: np.ndarray, hashed: np.ndarray, shape: np.ndarray) -> np.ndarray:
         return self.words @ theta + self.pairs @ hashed + self.openers @ hashed + self.shape @ shape
@@ -56,7 +57,9 @@ def forms(words: pl.Series) -> sp.csr_array:
             rows.append(word[: len(codes)][within])
             columns.append(_bucket(codes[within]))
     row = np.concatenate(rows)
-    values = np.concatenate([P('FW',0.9) / np.sqrt(np.bincount(row))[row], np.full(len(words), P('IW',0.6))]).astype(np.float32)
+    values = np.concatenate([_FORM_WEIGHT / np.sqrt(np.bincount(row))[row], np.full(len(words), _WORD_WEIGHT)]).astype(
+        np.float32
+    )
     places = np.concatenate([row, np.arange(len(words))]), np.concatenate([*columns, _bucket(_codes(words))])
     return sp.csr_array((values, places), (len(words), BUCKETS))
 
@@ -73,7 +76,7 @@ def _pairs(tokens: Tokens, codes: np.ndarray) -> sp.csr_array:
     lengths = np.diff(tokens.sentence_offsets)
     before = np.roll(codes, 1)
     before[tokens.sentence_offsets[:-1][lengths > 0]] = 1
-    values = np.repeat((P('PW',0.7) / np.sqrt(lengths.clip(1))).astype(np.float32), lengths)
+    values = np.repeat((_PAIR_WEIGHT / np.sqrt(lengths.clip(1))).astype(np.float32), lengths)
     bounds = tokens.sentence_offsets.astype(np.int32)
     return sp.csr_array((values, _bucket(before * _MIX + codes), bounds), (len(lengths), BUCKETS))
 
@@ -83,7 +86,7 @@ def _openers(tokens: Tokens, codes: np.ndarray) -> sp.csr_array:
     bounds = offsets(lengths)
     rank = np.arange(bounds[-1]) - np.repeat(bounds[:-1], lengths)
     opening = codes[np.repeat(tokens.sentence_offsets[:-1], lengths) + rank]
-    values = (P('OW',0.5) * 0.6 ** np.arange(_OPENING_WORDS)).astype(np.float32)[rank]
+    values = (_OPENER_WEIGHT * 0.6 ** np.arange(_OPENING_WORDS)).astype(np.float32)[rank]
     return sp.csr_array((values, _bucket(~opening), bounds.astype(np.int32)), (len(lengths), BUCKETS))
 
 

@@ -15,14 +15,12 @@ from lager_core.aspects.examples import AMBIGUOUS, UNLABELLED, Examples
 from lager_core.aspects.features import CONSTANT
 from lager_core.aspects.linear import LinearMap, Weights
 from lager_core.aspects.meaning import Meaning
-import os
-def P(n,d): return type(d)(os.environ.get(n,d))
 
-SLIP = P('EPS',0.005)  # the odds of any one wrong label against the right one: people slip, and sentences are mixed
-_TRUST = P('T0',0.65)  # in the base, before the labels speak: EM is too sure of itself
+SLIP = 0.005  # the odds of any one wrong label against the right one: people slip, and sentences are mixed
+_TRUST = 0.65  # in the base, before the labels speak: EM is too sure of itself
 _AMBIGUOUS_SCORE = -3.0
-_WEIGHT_PENALTY, _TRANSITION_PENALTY, _TRUST_PENALTY = P('LAM',0.8), P('LTR',2.0), 10.0
-_STEPS = P('ST',25)
+_WEIGHT_PENALTY, _TRANSITION_PENALTY, _TRUST_PENALTY = 0.8, 4.0, 10.0
+_STEPS = 25
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ def cover(scores: np.ndarray, review_offsets: np.ndarray, slack: int, given: np.
         if last - first < n_aspects:
             continue
         rows = first + free[first:last].nonzero()[0]
-        wanted = everything if len(rows) == last - first else np.setdiff1d(everything, labels[first:last][~free[first:last]])
+        wanted = (
+            everything if len(rows) == last - first else np.setdiff1d(everything, labels[first:last][~free[first:last]])
+        )
         cost = np.concatenate([regret[rows], excused])
         chosen, aspects = linear_sum_assignment(cost if wanted is everything else cost[:, wanted])
         real = chosen < len(rows)

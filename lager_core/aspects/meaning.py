@@ -1,5 +1,6 @@
 """What words mean, as vectors: learned from the company they keep in the corpus, and from the encoder."""
 
+import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,15 +14,18 @@ from lager_core.aspects.features import bag_of_words
 from lager_core.aspects.vocabulary import commonest, rows_for, word_counts
 from lager_core.corpus.tokens import Tokens
 from lager_core.corpus.words import words_of
-import os
-def P(n,d): return type(d)(os.environ.get(n,d))
+
+
+def P(n, d):
+    return type(d)(os.environ.get(n, d))
+
 
 _VOCABULARY = 30_000
 _CONTEXT_WORDS = 5_000
-_CORPUS_WIDTH = P('CW',96)
-_ENCODER_WIDTH = P('EW',96)
-_ENCODED_WORDS = P('NW',7_000)
-_ENCODED_SENTENCES = P('NS',4_000)
+_CORPUS_WIDTH = P("CW", 96)
+_ENCODER_WIDTH = P("EW", 96)
+_ENCODED_WORDS = P("NW", 7_000)
+_ENCODED_SENTENCES = P("NS", 4_000)
 
 
 @dataclass(frozen=True)
@@ -86,11 +90,13 @@ def _from_encoder(
     axes = _principal_axes(target, _ENCODER_WIDTH)
     target = target @ axes
 
-    known = np.hstack([alone, P('CO',0.5) * company])
+    known = np.hstack([alone, P("CO", 0.5) * company])
     summed = bags @ known
     summed -= summed.mean(axis=0)
     as_is = np.pad(axes, ((0, company.shape[1]), (0, 0))) / 2
-    start = known @ np.linalg.solve(summed.T @ summed + 10 * np.eye(len(as_is), dtype="f"), summed.T @ target + 10 * as_is)
+    start = known @ np.linalg.solve(
+        summed.T @ summed + 10 * np.eye(len(as_is), dtype="f"), summed.T @ target + 10 * as_is
+    )
 
     def misfit(vectors: np.ndarray) -> tuple[float, np.ndarray]:
         error, drift = bags @ vectors - target, vectors - start

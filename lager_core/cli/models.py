@@ -13,7 +13,9 @@ app = typer.Typer()
 
 Task = Annotated[Literal["aspects", "ratings", "stars"], typer.Option(help="What to learn.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same data and seed give the same result.")]
-Polarity = Annotated[Path | None, typer.Option(metavar="FILE", help="Stars: a General Inquirer CSV, in place of VADER.")]
+Polarity = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Stars: a General Inquirer CSV, in place of VADER.")
+]
 
 
 def _count(help: str, least: int = 0) -> Any:
@@ -47,7 +49,9 @@ def train(
         encoder = str(Path(encoder).expanduser().resolve())
     options = {"encoder": encoder, "restarts": restarts, "training_slack": training_slack, "slack": slack}
     with on_cluster(scheduler):
-        version = training.train(Project(project), task, model, mode, seed, features=features, polarity=polarity, **options)
+        version = training.train(
+            Project(project), task, model, mode, seed, features=features, polarity=polarity, **options
+        )
     print(f"Version {version.number} of the {task} model ({version.model}) is in use.")
     if task == "aspects" and version.model == "context" and not version.facts["encoded"]:
         print("It was trained without the pretrained encoder.")

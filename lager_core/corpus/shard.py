@@ -1,9 +1,11 @@
 """A run of stored reviews: one Parquet file that never changes, and token arrays that can be made again."""
 
 import uuid
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -64,9 +66,12 @@ class Shard:
         """Memory-mapped, so only what is read is loaded."""
         with suppress(OSError, ValueError, EOFError, pl.exceptions.PolarsError):
             arrays = [np.asarray(np.load(self._token_file(f"{name}.npy"), mmap_mode="c")) for name in _ARRAYS]
-            return Tokens(pl.read_parquet(self._token_file("words.parquet"), glob=False).to_series(), *arrays)
+            tokens = Tokens(pl.read_parquet(self._token_file("words.parquet"), glob=False).to_series(), *arrays)
+            if self._is_intact():
+                return tokens
         tokens = words.tokenise(self.read(["text", "starts", "ends"]))
-        self._store(tokens)
+        with suppress(OSError):  # a full or read-only disk only costs time here
+            self._store(tokens)
         return tokens
 
     def batch(self, columns: Sequence[str] | None = None, rows: np.ndarray | None = None) -> Batch:
@@ -81,3 +86,18 @@ class Shard:
                 np.save(scratch, getattr(tokens, name))
         with replacing(self._token_file("words.parquet"), durable=False) as scratch:
             tokens.words.to_frame("word").write_parquet(scratch, compression="lz4")
+        with replacing(self._token_file("checksums"), durable=False) as scratch:
+            scratch.write_text(self._checksums())
+
+    def _is_intact(self) -> bool:
+        """Compiled code indexes by these arrays without looking, so a wrong byte could crash it."""
+        return self._token_file("checksums").read_text() == self._checksums()
+
+    def _checksums(self) -> str:
+        files = [self._token_file(name) for name in (*(f"{array}.npy" for array in _ARRAYS), "words.parquet")]
+        return " ".join(_checksum(file, file.stat().st_mtime_ns) for file in files)
+
+
+@lru_cache(maxsize=4096)
+def _checksum(file: Path, changed: int) -> str:
+    return str(zlib.crc32(file.read_bytes()))

@@ -40,7 +40,9 @@ def lda(sample: Tokens, n_aspects: int, seed: int) -> Teacher:
     """One topic for each aspect, learned from unlabelled sentences. The labels only match topics to aspects."""
     words = commonest(sample, 5_000)
     words = words[min(_TOO_COMMON, len(words) // 20) :]
-    topics = LatentDirichletAllocation(n_aspects, learning_method="online", max_iter=2, batch_size=512, random_state=seed)
+    topics = LatentDirichletAllocation(
+        n_aspects, learning_method="online", max_iter=2, batch_size=512, random_state=seed
+    )
     topics.fit(_counts(sample, words))
 
     def teach(labelled: Examples) -> Reader:

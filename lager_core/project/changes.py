@@ -34,10 +34,7 @@ def changes(project: Project, before: Version, after: Version) -> Changes:
     words = commonest(batch.tokens, _WORDS)
     words = words.filter(words.str.contains(r"\p{L}"))
     was, now = (_standardised(model.model.word_weights(words)) for model in models)
-    movers = [
-        (int(id), _top(words, moved, level), _top(words, -moved, former))
-        for id, moved, level, former in zip(ids, (now - was).T, now.T, was.T, strict=True)
-    ]
+    movers = [(int(id), _risers(words, was, now, k), _risers(words, now, was, k)) for k, id in enumerate(ids)]
     schema = {"aspect_id": pl.Int64(), "gained": pl.List(pl.String), "lost": pl.List(pl.String)}
     return Changes(len(rows), switched.drop("swing"), pl.DataFrame(movers, schema, orient="row"))
 
@@ -48,6 +45,8 @@ def _standardised(weights: np.ndarray) -> np.ndarray:
     return weights / max(float(np.sqrt(np.square(weights).sum() / max(weights.size, 1))), 1e-9)
 
 
-def _top(words: pl.Series, moved: np.ndarray, weight: np.ndarray) -> list[str]:
-    order = np.argsort(-moved, kind="stable")
-    return words[order[(moved[order] > 0.02) & (weight[order] > 0)][:_MOVERS]].to_list()
+def _risers(words: pl.Series, start: np.ndarray, end: np.ndarray, aspect: int) -> list[str]:
+    """Among the words that end up speaking most for the aspect."""
+    rise = (end - start)[:, aspect] * (end.argmax(axis=1) == aspect)
+    order = np.argsort(-rise, kind="stable")[:_MOVERS]
+    return words[order[rise[order] > 0.02]].to_list()

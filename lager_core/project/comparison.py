@@ -37,7 +37,9 @@ def compare(project: Project, seed: int = 0, folds: int = FOLDS) -> dict[str, An
     judged = truth >= 0
     reviews = len(set(labelled.tokens.review_of_sentence[judged]))
     if folds < 2 or reviews < 2 * folds:
-        raise LagerError(f"Comparing takes two folds or more, and two blind-labelled reviews for each. There are {reviews}.")
+        raise LagerError(
+            f"Comparing takes two folds or more, and two blind-labelled reviews for each. There are {reviews}."
+        )
     rows = []
     for model, mode, title, teach in _contestants(project, material, seed):
         reading = cross_validate(teach, labelled, material.draws, folds, stage=f"Trying {title}")
@@ -75,7 +77,9 @@ def basis(result: dict[str, Any]) -> str:
 def as_lines(result: dict[str, Any]) -> list[str]:
     lines = [basis(result), " " * 28 + "  ".join(title.rjust(9) for title in COLUMNS.values())]
     for row in result["models"]:
-        cells = (("–" if row[key] is None else f"{row[key]:.3f}").rjust(max(9, len(title))) for key, title in COLUMNS.items())
+        cells = (
+            ("–" if row[key] is None else f"{row[key]:.3f}").rjust(max(9, len(title))) for key, title in COLUMNS.items()
+        )
         lines.append(row["title"].ljust(28) + "  ".join(cells))
     return lines
 

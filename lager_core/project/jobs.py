@@ -48,7 +48,11 @@ def start(project: Project, name: str, function: Callable[..., object], **option
 def start_once(project: Project, name: str, function: Callable[..., object], occasion: Hashable) -> None:
     """`start`, unless it failed or was cancelled on this same occasion: a page may ask on every visit."""
     found = status(project, name)
-    if found is None or found.state == "done" or (found.state != "running" and _occasions.get((project.folder, name)) != occasion):
+    if (
+        found is None
+        or found.state == "done"
+        or (found.state != "running" and _occasions.get((project.folder, name)) != occasion)
+    ):
         _occasions[project.folder, name] = occasion
         start(project, name, function)
 

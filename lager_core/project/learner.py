@@ -21,10 +21,10 @@ from lager_core.aspects.vocabulary import without
 from lager_core.corpus import words
 from lager_core.errors import LagerError
 from lager_core.evaluation.folds import Reader, Teacher
-from lager_core.project.project import Project
-from lager_core.project.versions import Version
 from lager_core.project.material import Material
+from lager_core.project.project import Project
 from lager_core.project.recipe import Recipe
+from lager_core.project.versions import Version
 
 T = TypeVar("T")
 
@@ -43,7 +43,9 @@ class Learner:
     def behind(project: Project, version: Version) -> "Learner":
         """With the recipe, seed words and labels that this version had."""
         guidance, last_label = Guidance(**version.facts["guidance"]), version.facts["last_label"]
-        material = Material(project.corpus, project.settings, version.aspect_ids, guidance, last_label, version.labels())
+        material = Material(
+            project.corpus, project.settings, version.aspect_ids, guidance, last_label, version.labels()
+        )
         return Learner(material, Recipe(**version.facts["recipe"]), project.cache)
 
     def teacher(self, *, whole_corpus: bool = True) -> Teacher:

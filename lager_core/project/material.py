@@ -9,14 +9,14 @@ import polars as pl
 
 from annotations.aspects import AMBIGUOUS as AMBIGUOUS_ID
 from annotations.aspects import Aspect
-from lager_core.corpus.words import words_of
-from lager_core.evaluation import folds
 from annotations.labels import SENTENCE
 from lager_core.aspects.examples import AMBIGUOUS, UNLABELLED, Examples, Guidance, Parts
 from lager_core.corpus.batch import SPANS, Batch, sentence_rows
 from lager_core.corpus.corpus import Corpus
 from lager_core.corpus.shard import Shard
+from lager_core.corpus.words import words_of
 from lager_core.errors import LagerError
+from lager_core.evaluation import folds
 from lager_core.project.project import Project
 from lager_core.project.segmenting import rating_columns, sentiment
 from lager_core.project.settings import Settings
@@ -60,7 +60,9 @@ class Material:
         if not np.isnan(own).all():  # a sentence's own rating stands for every aspect, so it can't give its label away
             low, high = np.nanmin(own), np.nanmax(own)
             rated = ~np.isnan(own)
-            examples.sentiment[rated] = ((own[rated] - low) / (high - low) if high > low else own[rated] * np.nan)[:, None]
+            examples.sentiment[rated] = ((own[rated] - low) / (high - low) if high > low else own[rated] * np.nan)[
+                :, None
+            ]
         return replace(examples, labels=self.columns(self.labels))
 
     @cached_property
@@ -102,7 +104,9 @@ def _seed_words(aspects: list[Aspect]) -> list[list[str]]:
     names = words_of(pl.Series([aspect.name for aspect in aspects])).to_list()
     uses = Counter(word for name in names for word in set(name))
     parts = ([word for word in name if len(name) > 1 and len(word) > 2 and uses[word] == 1] for name in names)
-    return [[a.name, *(w for w in own if w not in _JOINERS), *a.seed_words] for a, own in zip(aspects, parts, strict=True)]
+    return [
+        [a.name, *(w for w in own if w not in _JOINERS), *a.seed_words] for a, own in zip(aspects, parts, strict=True)
+    ]
 
 
 def _examples(batch: Batch, settings: Settings, aspect_ids: list[int]) -> Examples:

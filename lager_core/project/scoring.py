@@ -128,7 +128,9 @@ def gain_over(project: Project, version: Version, sentences: pl.DataFrame) -> tu
     model, corpus = Segmenter(version, project.settings), project.corpus
     unseen = corpus.locate(sentences.join(found, on="review_id", how="anti")["review_id"].unique())
     batch = corpus.gather(unseen[unseen >= 0], [*rating_columns(model.settings), *SPANS])
-    own = sentence_rows(batch.reviews).with_columns(predicted=np.array(version.aspect_ids)[model.segment(batch).aspects])
+    own = sentence_rows(batch.reviews).with_columns(
+        predicted=np.array(version.aspect_ids)[model.segment(batch).aspects]
+    )
     answers = pl.concat([found.select(own.columns), own])
     now, before = ((pl.col(name) == pl.col("truth")).sum().cast(float) for name in ("predicted", "predicted_right"))
     reviews = sentences.join(answers, on=SENTENCE).group_by("review_id").agg(gain=now - before, size=pl.len())

@@ -33,7 +33,9 @@ class Segmenter:
 
     def segment(self, batch: Batch, use_ratings: bool = True) -> Segmentation:
         """Whatever predicts ratings must not `use_ratings`: the aspects would give them away."""
-        return self.model.segment(batch.tokens, sentiment(batch, self.settings, self.aspect_ids) if use_ratings else None)
+        return self.model.segment(
+            batch.tokens, sentiment(batch, self.settings, self.aspect_ids) if use_ratings else None
+        )
 
     def scores(self, shard: Shard) -> Segmentation:
         """The segmentation of a stored shard, worked out once for each version."""

@@ -75,7 +75,15 @@ class Versions:
             raise LagerError(f"There is no version {number} of the {task} model.")
         self._database.set_setting(f"model:{task}", number)
 
-    def publish(self, task: Task, name: str, model: Any, aspect_ids: list[int], facts: dict[str, Any], labels: pl.DataFrame | None = None) -> Version:
+    def publish(
+        self,
+        task: Task,
+        name: str,
+        model: Any,
+        aspect_ids: list[int],
+        facts: dict[str, Any],
+        labels: pl.DataFrame | None = None,
+    ) -> Version:
         """Store a model (see `records`) and put it in use. The caller holds the task's `Project.lock`."""
         number = 1 + max((int(path.name) for path in (self._folder / task).glob("[0-9]" * 6)), default=0)
         folder = self._folder / task / f"{number:06}"

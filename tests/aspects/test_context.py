@@ -74,7 +74,9 @@ def test_ratings_never_change_a_sentences_aspect(model, examples):
 def test_a_review_reads_the_same_alone_as_among_others(model, examples):
     tokens = examples(30, seed=1).tokens
     together, alone = model.segment(tokens), model.segment(tokens.take(np.array([7])).compact())
-    np.testing.assert_allclose(together.probabilities[tokens.sentences_of(np.array([7]))], alone.probabilities, atol=1e-5)
+    np.testing.assert_allclose(
+        together.probabilities[tokens.sentences_of(np.array([7]))], alone.probabilities, atol=1e-5
+    )
 
 
 def test_a_banned_word_counts_for_nothing(model):

@@ -29,7 +29,9 @@ def test_no_review_is_read_by_a_model_that_saw_it():
             assert seen == set(names) - asked
             assert (tested.labels == UNLABELLED).all()
             read.extend(asked)
-            return Segmentation(np.tile([0, 1], (2 * len(asked), 1)), np.zeros(2 * len(asked)), np.zeros((len(asked), 2)))
+            return Segmentation(
+                np.tile([0, 1], (2 * len(asked), 1)), np.zeros(2 * len(asked)), np.zeros((len(asked), 2))
+            )
 
         return reader
 

@@ -29,8 +29,11 @@ def show(project: Project, version: Version | None) -> None:
 def describe(version: Version) -> str:
     facts = version.facts
     model, mode = MODELS[version.model], MODES[facts["recipe"]["mode"]].lower()
-    text = f"{model}, {mode}; {facts['labels']:,} labels in {facts['labelled_reviews']:,} reviews."
-    return text + (" Trained without the pretrained encoder." if version.model == "context" and not facts["encoded"] else "")
+    labels = f": {facts['labels']:,} labels in {facts['labelled_reviews']:,} reviews"
+    text = f"{model}, {mode}{'' if facts['recipe']['mode'] == 'unsupervised' else labels}."
+    return text + (
+        " Trained without the pretrained encoder." if version.model == "context" and not facts["encoded"] else ""
+    )
 
 
 @st.dialog("Model and seed words", width="medium")

@@ -36,7 +36,9 @@ def headline(project: Project, version: Version) -> pl.DataFrame | None:
     between = f"On {people.sentences:,} shared sentences" if people.sentences else "Needs a second annotator"
     layout.figures(
         [
-            Figure("Accuracy", f"{score.accuracy:.1%}", f"{low:.0%} to {high:.0%}, on {score.reviews:,} unseen reviews"),
+            Figure(
+                "Accuracy", f"{score.accuracy:.1%}", f"{low:.0%} to {high:.0%}, on {score.reviews:,} unseen reviews"
+            ),
             _change(project, version, judged),
             Figure("κ, model and people", figure(score.kappa), spread),
             Figure("κ, between people", figure(people.cohen_kappa) if people.sentences else "–", between),
@@ -89,7 +91,11 @@ def curve(project: Project, version: Version, judged: pl.DataFrame | None) -> No
         "Yes: labels are still paying off" if gain >= _WORTH_DOUBLING else "More of the same will add little",
         f"Going from {half['reviews']:,} to {whole['reviews']:,} labelled reviews changed accuracy by "
         f"{100 * gain:+.1f} points. "
-        + ("Doubling again tends to bring a little less." if gain >= _WORTH_DOUBLING else "Check doubtful labels instead."),
+        + (
+            "Doubling again tends to bring a little less."
+            if gain >= _WORTH_DOUBLING
+            else "Check doubtful labels instead."
+        ),
     )
     base = alt.Chart(points).encode(alt.X("reviews:Q", title="Labelled reviews").axis(tickMinStep=1, tickCount=8))
     band = base.mark_area(color=ACCENT, opacity=0.15).encode(alt.Y("low:Q", title="Accuracy"), y2="high:Q")

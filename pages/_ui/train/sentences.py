@@ -17,7 +17,9 @@ def show_sentences(project: Project, rows: pl.DataFrame, captions: dict[int, str
     positions = corpus.locate(shown["review_id"])
     reviews = corpus.read(["text", "starts", "ends"], positions[positions >= 0])
     quotes = []
-    for row, (text, starts, ends) in zip(shown.filter(positions >= 0).iter_rows(named=True), reviews.rows(), strict=True):
+    for row, (text, starts, ends) in zip(
+        shown.filter(positions >= 0).iter_rows(named=True), reviews.rows(), strict=True
+    ):
         number = starts.index(row["start"])
         words = text[row["start"] : ends[number]]
         quotes.append(Excerpt(row["review_id"], None, number, row["start"], words, "", None, row["aspect_id"]))

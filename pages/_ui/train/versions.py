@@ -50,10 +50,14 @@ def show_all(project: Project, in_use: Version) -> None:
             seeds = (f"{name}: {', '.join(words)}" for name, *words in version.facts["guidance"]["seed_words"] if words)
             when = f"{datetime.fromtimestamp(version.created):%d %b %Y, %H:%M}"
             layout.section(f"Version {version.number}", f"{when}. {describe(version)}")
-            layout.note(f"Seed words: {'; '.join(seeds) or 'the names alone'}. Random seed {version.facts['recipe']['seed']}.")
+            layout.note(
+                f"Seed words: {'; '.join(seeds) or 'the names alone'}. Random seed {version.facts['recipe']['seed']}."
+            )
         if version.number == in_use.number:
             action.badge("In use", color="green", icon=":material/check:")
         elif session.viewer().is_lead:
             label = "Roll back" if version.number < in_use.number else "Use"
-            action.button(label, key=f"use-{version.number}", on_click=project.versions.use, args=("aspects", version.number))
+            action.button(
+                label, key=f"use-{version.number}", on_click=project.versions.use, args=("aspects", version.number)
+            )
     layout.note(f"The newest {KEPT} versions are kept. Rolling back changes no label.")

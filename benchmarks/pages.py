@@ -1,0 +1,89 @@
+"""Every page and command on a copy of a trained project: `python -m benchmarks.pages [PROJECT]`."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Page
+
+from benchmarks.serving import chromium, served
+from benchmarks.timing import lager, report
+from lager_core import Project
+from lager_core.project import refreshing, scoring
+
+PAGES = [
+    "Overview",
+    "Agreement",
+    "Adjudicate",
+    "Train",
+    "Lexicons",
+    "Items",
+    "Ratings",
+    "Data",
+    "Team",
+    "Label",
+    "Reviews",
+]
+SEARCHES = ["good", "not clean", '"a bit"']
+_RUNS = """() => {
+  const app = document.querySelector("[data-test-script-state]");
+  window.finished = new Promise((resolve) => {
+    new MutationObserver(() => app.dataset.testScriptState === "notRunning" && resolve()).observe(app, { attributes: true });
+  });
+}"""
+
+
+def seconds(page: Page, action: Callable[[], object]) -> float:
+    """From the action until the page's script has run and the browser has its result."""
+    page.evaluate(_RUNS)
+    started = time.perf_counter()
+    action()
+    page.evaluate("finished")
+    taken = round(time.perf_counter() - started, 2)
+    page.wait_for_timeout(500)
+    return taken
+
+
+def main(folder: str | None = None) -> None:
+    def fill_caches(project: Project) -> None:
+        refreshing.refresh(project)
+        scoring.score(project)
+
+    with chromium() as browser, served(Path(folder) if folder else None, fill_caches) as server:
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.set_default_timeout(120_000)
+        page.goto(server.invitation("simulated lead", "lead"))
+        page.locator(".lg-figures").wait_for()
+        report("start to a usable page", seconds=round(time.perf_counter() - server.started, 2))
+        page.wait_for_timeout(2000)
+        links = {
+            name: page.get_by_test_id("stSidebarNav").get_by_text(name, exact=True) for name in PAGES[1:] + PAGES[:1]
+        }
+        first = {name: seconds(page, link.click) for name, link in links.items()}
+        for name, link in links.items():
+            report(f"page {name}", first_seconds=first[name], seconds=seconds(page, link.click))
+        seconds(page, links["Reviews"].click)
+        for words in SEARCHES:
+            (box := page.get_by_role("textbox", name="Search")).fill(words)
+            report(f"search {words}", seconds=seconds(page, lambda box=box: box.press("Enter")))
+        report("server", mb=psutil.Process(server.pid).memory_info().rss // 2**20)
+        page.close()
+        copy, out = server.project.folder, server.project.folder.parent
+        for command in (
+            ["--help"],
+            ["agreement", copy],
+            ["labels", "export", copy, out / "labels.csv"],
+            ["labels", "import", copy, out / "labels.csv"],
+            ["lexicon", copy, "--out", out / "lexicon.csv"],
+            ["report", copy, "--out", out / "report.html"],
+            ["train", copy],
+            ["predict", copy, "--out", out / "predictions.parquet"],
+            ["backup", copy, out / "backup"],
+        ):
+            report(" ".join(word for word in command[:2] if isinstance(word, str)), **lager(*command)._asdict())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
