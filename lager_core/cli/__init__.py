@@ -1,5 +1,6 @@
 """The `lager` command. Commands import what they need when they run, so that each starts quickly."""
 
+import io
 import sys
 
 import typer
@@ -20,6 +21,8 @@ for module in (serve, reviews, labels, models, reports):
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack κ, or an aspect's letters
     commands = typer.main.get_group(app)
     if not arguments or arguments[0] not in (*commands.commands, "--help"):
         arguments = ["serve", *arguments]

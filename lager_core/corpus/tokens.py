@@ -37,13 +37,13 @@ class Tokens:
 
     def sentences_of(self, reviews: np.ndarray) -> np.ndarray:
         """The numbers of these reviews' sentences, in order."""
-        return _ranges(self.review_offsets, reviews)
+        return ranges(self.review_offsets, reviews)
 
     def take(self, reviews: np.ndarray) -> "Tokens":
         sentences = self.sentences_of(reviews)
         return Tokens(
             self.words,
-            self.ids[_ranges(self.sentence_offsets, sentences)],
+            self.ids[ranges(self.sentence_offsets, sentences)],
             offsets(self.sentence_offsets[sentences + 1] - self.sentence_offsets[sentences]),
             offsets(self.review_offsets[reviews + 1] - self.review_offsets[reviews]),
             self.opens_paragraph[sentences],
@@ -89,6 +89,8 @@ def owners(bounds: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
 
 
-def _ranges(bounds: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    lengths = bounds[chosen + 1] - bounds[chosen]
-    return np.repeat(bounds[chosen] - offsets(lengths)[:-1], lengths) + np.arange(lengths.sum())
+def ranges(bounds: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """The elements of the chosen ranges between `bounds`, one range after another."""
+    starts = bounds[chosen]
+    lengths = bounds[chosen + 1] - starts
+    return np.repeat(starts - offsets(lengths)[:-1], lengths) + np.arange(lengths.sum())
