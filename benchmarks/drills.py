@@ -1,4 +1,4 @@
-"""Kill Lager at random moments, and check that nothing it acknowledged is lost: `python -m benchmarks.drills [KILLS]`."""
+"""Kill Lager at random moments, and check that nothing is lost: `python -m benchmarks.drills [KILLS]`."""
 
 import itertools
 import random
@@ -105,7 +105,8 @@ def drill(name: str, sample: Path, folder: Path, seed: int) -> int:
         acknowledged = 1 + len(victim.stdout.readlines())
 
     step, steps_done = DRILLS[name]
-    assert (done := steps_done(folder)) in (acknowledged, acknowledged + 1), f"{done} steps of {acknowledged} are there"
+    done = steps_done(folder)
+    assert done in (acknowledged, acknowledged + 1), f"{done} steps of {acknowledged} are there"
     later_steps = [*map(_STEP.format, range(int(done)))] if name == "migration" else []
     with patch.object(migrations, "STEPS", migrations.STEPS + later_steps):
         project = Project(folder)

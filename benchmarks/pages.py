@@ -30,7 +30,8 @@ SEARCHES = ["good", "not clean", '"a bit"']
 _RUNS = """() => {
   const app = document.querySelector("[data-test-script-state]");
   window.finished = new Promise((resolve) => {
-    new MutationObserver(() => app.dataset.testScriptState === "notRunning" && resolve()).observe(app, { attributes: true });
+    const check = () => app.dataset.testScriptState === "notRunning" && resolve();
+    new MutationObserver(check).observe(app, { attributeFilter: ["data-test-script-state"] });
   });
 }"""
 

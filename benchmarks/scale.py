@@ -1,4 +1,6 @@
-"""Import and first training on a resampled corpus: `python -m benchmarks.scale REVIEWS.parquet COUNT PROJECT [import options]`.
+"""Import and first training on a resampled corpus.
+
+    python -m benchmarks.scale REVIEWS.parquet COUNT PROJECT [import options]
 
 The project stays, with simulated labels, for `benchmarks.pages`.
 """

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from polars.exceptions import ComputeError
+
 PARTIAL_PREFIX = ".partial-"
 
 
@@ -23,5 +25,9 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
             with scratch.open("r+b") as file:
                 os.fsync(file.fileno())
         scratch.replace(path)
+    except ComputeError as error:  # how Polars' Parquet writer reports a full disk
+        if "IO error: " not in str(error):
+            raise
+        raise OSError(f"{path} was not saved: {str(error).partition('IO error: ')[2]}") from None
     finally:
         scratch.unlink(missing_ok=True)

@@ -22,7 +22,7 @@ Encoder = Callable[[Sequence[str], str], np.ndarray]
 
 
 def locate(choice: str | None = None) -> Path | None:
-    """The encoder's folder: the one named here or in LAGER_ENCODER, else a download. None if it is "off" or out of reach."""
+    """The folder named here or in LAGER_ENCODER, else a download. None if that is "off" or out of reach."""
     choice = choice or os.environ.get("LAGER_ENCODER")
     if choice == "off":
         return None

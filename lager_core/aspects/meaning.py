@@ -40,7 +40,7 @@ class Meaning:
 
 
 def learn_meaning(sample: Tokens, names: list[str], encode: Encoder | None) -> Meaning:
-    """For the sample's commonest words and the aspects' `names`, which the encoder knows even if no review uses them."""
+    """For the sample's commonest words and the aspects' `names`, which the encoder knows if no review does."""
     progress.report("Learning what words mean here")
     words, named = commonest(sample, _VOCABULARY), words_of(pl.Series(names)).explode().drop_nulls()
     sample = sample.recode(pl.concat([words[:_CONTEXT_WORDS], named, words]).unique(maintain_order=True))

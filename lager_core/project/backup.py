@@ -15,7 +15,7 @@ SAFEGUARDS = 10  # the automatic backups that are kept
 
 
 def backup(project: Project, out: str | os.PathLike[str]) -> Path:
-    """Make `out` a project of its own, with the same reviews, labels, team and models. It appears whole or not at all."""
+    """Make `out` a project of its own, with the same reviews, labels, team and models: whole, or not at all."""
     out = Path(out).expanduser().resolve()
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise LagerError(f"{out} already exists. Name a new folder for the backup.")

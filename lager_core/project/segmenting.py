@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lager_core import records
 from lager_core.aspects.context import ContextModel
 from lager_core.aspects.model import AspectModel, Segmentation
 from lager_core.aspects.paper import PaperModel
 from lager_core.corpus.batch import Batch, rating_column
-from lager_core.corpus.shard import Shard
 from lager_core.project.project import Project
 from lager_core.project.settings import Settings
 from lager_core.project.versions import Version
@@ -35,14 +33,6 @@ class Segmenter:
         """Whatever predicts ratings must not `use_ratings`: the aspects would give them away."""
         return self.model.segment(
             batch.tokens, sentiment(batch, self.settings, self.aspect_ids) if use_ratings else None
-        )
-
-    def scores(self, shard: Shard) -> Segmentation:
-        """The segmentation of a stored shard, worked out once for each version."""
-        return records.cached(
-            Segmentation,
-            self.version.cache / f"scores-{shard.name}.npz",
-            lambda: self.segment(shard.batch(rating_columns(self.settings))),
         )
 
 

@@ -2,9 +2,6 @@
 
 import io
 import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -25,7 +22,7 @@ def write_table(table: pl.DataFrame | pl.LazyFrame, path: str | os.PathLike[str]
     """Write all of it or nothing. A lazy table streams."""
     path = Path(path).expanduser()
     suffix = check_format(path)
-    with disk_errors(), replacing(path) as scratch:
+    with replacing(path) as scratch:
         if suffix in _SEPARATORS:
             _write_csv(table.lazy(), scratch, _SEPARATORS[suffix])
         elif suffix == ".json":
@@ -34,17 +31,6 @@ def write_table(table: pl.DataFrame | pl.LazyFrame, path: str | os.PathLike[str]
             table.lazy().sink_ndjson(scratch)
         else:
             table.lazy().sink_parquet(scratch)
-
-
-@contextmanager
-def disk_errors() -> Iterator[None]:
-    """Polars' Parquet writer reports a full disk as an error of its own."""
-    try:
-        yield
-    except pl.exceptions.ComputeError as error:
-        if not (found := re.search(r"IO error: (.*)", str(error))):
-            raise
-        raise LagerError(f"{found[1]}. Nothing was saved. Check that the disk has room.") from None
 
 
 def check_format(path: Path) -> str:

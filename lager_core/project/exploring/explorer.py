@@ -96,8 +96,11 @@ class Explorer:
         return _kept(Lexicon, self.cache / "lexicon.npz", self._count_words)
 
     def digest(self, shard: Shard) -> Digest:
-        path = self.cache / f"{shard.name}.npz"
-        return _kept(Digest, path, lambda: Digest.of(shard.tokens(), self.model.scores(shard), self.lexicon))
+        def read() -> Digest:
+            batch = shard.batch(segmenting.rating_columns(self.settings))
+            return Digest.of(batch.tokens, self.model.segment(batch), self.lexicon)
+
+        return _kept(Digest, self.cache / f"{shard.name}.npz", read)
 
     def has_lexicon(self) -> bool:
         return (self.cache / "lexicon.npz").exists()

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from lager_core.corpus.tables.writing import disk_errors
 from lager_core.errors import LagerError
 from lager_core.files import PARTIAL_PREFIX
 from lager_core.project.project import DATABASE, Project
@@ -17,7 +16,7 @@ _SHARD = "[0-9a-f]" * 16
 @contextmanager
 def changing_reviews(project: Project) -> Iterator[None]:
     """One change at a time. Shards that the database does not list go, before (after a crash) and afterwards."""
-    with project.lock("reviews"), disk_errors():
+    with project.lock("reviews"):
         if not Project.exists(project.folder):
             raise LagerError(f"{project.folder} was removed while this import waited. Import the file again.")
         _clear_strays(project)
