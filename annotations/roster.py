@@ -12,14 +12,13 @@ _LEAST_WORK = 5  # seconds of it, below which there is no pace
 def roster(annotations: Annotations) -> pl.DataFrame:
     """A row for each person, busiest first.
 
-    Columns: `annotator`, `reviews`, `sentences`, `accepted` (the share that were suggestions), `pace` (sentences a
-    minute), `last` (when), `gold_sentences`, `gold_kappa`, `gold_right`.
+    Columns: `annotator`, `reviews` (finished), `sentences`, `accepted` (the share that were suggestions),
+    `pace` (sentences a minute), `last` (when), `gold_sentences`, `gold_kappa`, `gold_right`.
     """
     labels = annotations.labels.current().filter(pl.col("mode") != "ruling")
     gaps = pl.col("at").sort().diff()
     seconds = gaps.filter(gaps < _BREAK).sum()
     volume = labels.group_by("annotator").agg(
-        reviews=pl.col("review_id").n_unique(),
         sentences=pl.len(),
         accepted=(pl.col("mode") == "suggested").mean(),
         pace=pl.when(seconds >= _LEAST_WORK).then(60 * (gaps < _BREAK).sum() / seconds),
@@ -28,7 +27,8 @@ def roster(annotations: Annotations) -> pl.DataFrame:
     everyone = pl.DataFrame({"annotator": annotations.people.names()}, {"annotator": str})
     people = everyone.join(volume, on="annotator", how="full", coalesce=True)
     people = people.join(_against_gold(annotations), on="annotator", how="left")
-    people = people.with_columns(pl.col("reviews", "sentences").fill_null(0))
+    finished = pl.Series(map(annotations.assignments.finished, people["annotator"]), dtype=pl.Int64)
+    people = people.with_columns(pl.col("sentences").fill_null(0), reviews=finished)
     return people.sort("sentences", "annotator", descending=[True, False])
 
 

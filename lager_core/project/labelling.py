@@ -24,8 +24,9 @@ from lager_core.project.site import Viewer
 
 _SENTENCES_AHEAD = 160  # enough to go on through a restart of the server
 _MOST_AHEAD = 40  # reviews
+_REFRESHED = 5  # of those get a new model's suggestions at once, and the others as they come near
 _CANDIDATES = 20  # reviews that the model weighs for each that it picks
-_EXCERPT = 140
+_EXCERPT = 300
 
 _dealing = threading.Lock()
 
@@ -42,13 +43,10 @@ def desk(project: Project, annotator: str, known: Mapping[str, str], reopen: Seq
     else:
         held = _work(project, queue, annotator, has_model=version is not None, opening=not known)
     suggest = version is not None and annotations.plan.suggestions
-    latest = str(version.number) if version and suggest else None
-    wanted = [
-        assignment
-        for assignment in held
-        if assignment.review_id not in known
-        or (latest not in (None, known[assignment.review_id]) and cards.takes_suggestions(project, assignment))
-    ]
+    wanted = [assignment for assignment in held if assignment.review_id not in known]
+    if version and suggest:
+        outdated = (each for each in held[:_REFRESHED] if known.get(each.review_id) not in (None, str(version.number)))
+        wanted += [assignment for assignment in outdated if cards.takes_suggestions(project, assignment)]
     past = (annotations.assignments.get(annotator, review_id) for review_id in reopen[:_MOST_AHEAD])
     wanted += [assignment for assignment in past if assignment and assignment not in wanted]
     state: dict[str, Any] = {"held": [assignment.review_id for assignment in held]}

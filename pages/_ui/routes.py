@@ -1,7 +1,9 @@
 """What the labeller and the outbox call. They bypass Streamlit's reruns, so a label costs one small write."""
 
+import asyncio
 import json
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -19,6 +21,7 @@ from pages._ui import gate
 from pages._ui.keyboard import keyed_aspects
 
 _MAX_BYTES = 4_000_000
+_DESKS = asyncio.Semaphore(2)  # more at once, as after a retrain, would crowd out the threads that store labels
 
 Body = dict[str, Any]
 
@@ -64,7 +67,9 @@ async def _answer(request: Request) -> JSONResponse:
     try:
         if request.path_params["action"] not in _ACTIONS:
             raise _Rejected(404, "There is no such action.")
-        return JSONResponse(await run_in_threadpool(_act, request, await _read(request)) or {})
+        body = await _read(request)
+        async with _DESKS if request.path_params["action"] == "desk" else nullcontext():
+            return JSONResponse(await run_in_threadpool(_act, request, body) or {})
     except _Rejected as rejection:
         return JSONResponse({"error": str(rejection)}, rejection.status)
     except (LagerError, OSError) as error:

@@ -98,12 +98,18 @@ def test_a_burst_with_a_reload_in_the_middle(server, home, page):
     assert [url for url in requests if not url.removeprefix("blob:").startswith(server.url)] == []
 
 
-def test_a_lost_acknowledgement_doubles_nothing(server, home, page):
+def test_a_lost_acknowledgement_doubles_nothing_and_any_keys_leave_both_sides_alike(server, home, page):
     typist = Typist(page).open(server, project := make_project(home))
     page.route("**/api/save", lambda route: (route.fetch(), route.abort()), times=3)
     typist.label(10)
     typist.saved()
     check(project, typist.meant)
+    typist.press(*typist.keys.choices([*"00112233uus", "ArrowLeft", "ArrowRight", "Enter"], k=120))
+    typist.saved()
+    cards = page.evaluate("[...lagerLabeller.widget.work.cards.values()]")
+    shown = [(c["id"], s["start"], id) for c in cards for s, id in zip(c["sentences"], c["labels"], strict=True)]
+    stored = project.labels.current().select("review_id", "start", "aspect_id").rows()
+    assert sorted(stored) == sorted(label for label in shown if label[2] is not None)
 
 
 def test_two_tabs_share_one_cursor_and_one_outbox(server, home, page):
@@ -237,8 +243,8 @@ def test_suggestions_and_a_retrain_that_leaves_the_cursor_alone(serve, sample_pr
     names = sample_project.aspects.names()
     given = [(names[aspect], mode) for aspect, mode in log(sample_project, "aspect_id", "mode")[known:]]
     assert given == [(other, "correction"), *((name, "suggested") for name in shown[1:])]
-    upcoming = sample_project.annotations.assignments.held(system_user())
-    assert all(str(version + 1) in each.suggestions for each in upcoming if not each.blind)
+    upcoming = next(each for each in sample_project.annotations.assignments.held(system_user()) if not each.blind)
+    assert str(version + 1) in upcoming.suggestions
 
 
 def test_a_newcomer_qualifies(server, home, page):

@@ -282,10 +282,11 @@ def test_a_first_model_brings_suggestions_but_not_to_work_begun_blind(sample_pro
     begun, *waiting = [card for card in ann.look() if card["id"] not in pool(sample_project)]
     ann.send(ann.entry(begun, aspect=LOOK))
     version = train(sample_project)
-    ann.look()
+    for _ in range(len(ann.cards)):
+        ann.work(1)
     assert {ann.cards[card["id"]]["version"] for card in waiting} == {str(version.number)}
-    assert set(ann.modes(ann.finish(ann.cards[begun["id"]]))) == {"blind"}
-    assert "blind" not in ann.modes(ann.finish(waiting[0]))
+    assert waiting and not any("blind" in ann.modes(card) for card in waiting)
+    assert set(ann.modes(begun)) == {"blind"}
 
 
 def test_a_retired_aspect_is_not_suggested_and_a_damaged_model_stops_nobody(sample_project):
