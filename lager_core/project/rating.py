@@ -72,7 +72,7 @@ class Rater:
             rows = np.flatnonzero(np.isnan(levels[:, places]).any(axis=1))
             if len(rows):
                 forecast = predictor.forecast(predictor.rated(batch if len(rows) == len(levels) else batch.take(rows)))
-                cells = np.ix_(rows, places)
+                cells = rows[:, None], places
                 for filled, guesses in ((levels, forecast.levels), (expected, forecast.expected)):
                     filled[cells] = np.where(np.isnan(filled[cells]), predictor.columns.stars(guesses), filled[cells])
         return levels, expected

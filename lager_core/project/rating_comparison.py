@@ -3,13 +3,13 @@
 import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from lager_core import progress
-from lager_core.aspects.examples import Examples, Mode
+from lager_core.aspects.examples import UNLABELLED, Examples, Mode
 from lager_core.corpus.parallel import map_shards
 from lager_core.corpus.shard import Shard
 from lager_core.errors import LagerError
@@ -24,6 +24,7 @@ from lager_core.project.rating_material import FEWEST, MOST_REVIEWS, RatingMater
 from lager_core.project.rating_survey import comparison_path
 from lager_core.project.rating_training import current_segmenter, wording
 from lager_core.project.recipe import Recipe
+from lager_core.project.segmenting import rating_columns, sentiment
 from lager_core.project.versions import Task
 
 REVIEWS = {"ratings": 30_000, "stars": 10_000}
@@ -109,12 +110,12 @@ def _ratings(project: Project, material: RatingMaterial, positions: np.ndarray, 
     is_tested = rated.folds(reviews.items, folds, seed) == 0
     untested = _Untested.without(Material.of(project), positions[~is_tested], positions[is_tested])
     segmenters = {IN_USE: (in_use.model, in_use.aspect_ids)}
-    for mode in get_args(Mode) if (untested.labelled.labels >= 0).any() else ["unsupervised"]:
+    modes: list[Mode] = ["unsupervised", "semi", "supervised"]
+    for mode in modes if (untested.labelled.labels >= 0).any() else modes[:1]:
         progress.report(f"Training the paper's segmenter, {mode}")
         with progress.watched_by(None):
-            model = Learner(untested, Recipe("paper", mode, seed), project.cache).fit(
-                untested.labelled, whole_corpus=False
-            )
+            learner = Learner(untested, Recipe("paper", mode, seed), project.cache)
+            model = learner.fit(untested.labelled, whole_corpus=False)
         segmenters[f"paper, {mode}"] = model, untested.aspect_ids
     taught, tested = reviews.split(folds, 0, seed)
     topics = {
@@ -134,7 +135,10 @@ class _Untested(Material):
     def without(material: Material, taught: np.ndarray, tested: np.ndarray) -> "_Untested":
         ids = material.corpus.read(["id"], tested)["id"]
         labels = material.labels.filter(~pl.col("review_id").is_in(ids.implode()))
-        return _Untested(**vars(material) | {"labels": labels}, taught=taught)
+        return _Untested(**vars(replace(material, labels=labels)), taught=taught)
 
     def sample(self, sentences: int, seed: int = 0) -> Examples:
-        return self.examples(np.sort(np.random.default_rng(seed).permutation(self.taught)[:_SEGMENTER_SAMPLE]))
+        positions = np.sort(np.random.default_rng(seed).permutation(self.taught)[:_SEGMENTER_SAMPLE])
+        batch = self.corpus.gather(positions, rating_columns(self.settings))
+        unlabelled = np.full(batch.tokens.n_sentences, UNLABELLED)
+        return Examples(batch.tokens, sentiment(batch, self.settings, self.aspect_ids), unlabelled)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from lager_core.corpus import grammar
 from lager_core.corpus.batch import Batch
 from lager_core.corpus.scale import Scale
 from lager_core.ordinal.influence import influence
@@ -42,7 +43,7 @@ class Reasons:
 
     def strongest(self, sign: int, least: float) -> list[tuple[str, float]]:
         """The few words that raise (1) or lower (-1) the rating most, by at least this much."""
-        return self.words.filter(sign * pl.col("effect") >= least).head(6).rows()
+        return self.words.filter(sign * pl.col("effect") >= least).head(5).rows()
 
 
 def predictions(rater: Rater, review: Batch) -> list[Prediction]:
@@ -50,14 +51,15 @@ def predictions(rater: Rater, review: Batch) -> list[Prediction]:
     return [_prediction(each, rated[each.version.task], id, review) for id, each in rater.predictors.items()]
 
 
-def reasons(rater: Rater, review: Batch, aspect_id: int) -> Reasons:
+def reasons(rater: Rater, review: Batch, aspect_id: int, language: str = "en") -> Reasons:
+    """Filler words are left out: taking one away only breaks the phrases around it."""
     predictor = rater.predictors[aspect_id]
     column = predictor.version.aspect_ids.index(aspect_id)
     found = influence(predictor.forecast, _without(predictor.rated(review), column))
     step, spans = predictor.columns.scales[column].step, review.reviews.row(0, named=True)
     sentences = {"start": spans["starts"], "end": spans["ends"], "effect": found.sentences[:, column] * step}
     words = pl.DataFrame({"word": pl.Series(found.words, dtype=pl.String), "effect": found.of_words[:, column] * step})
-    words = words.filter(pl.col("word").str.contains(r"[\p{L}\p{So}!]"))
+    words = words.filter(grammar.roles(words["word"], language) > grammar.FILLER)
     return Reasons(pl.DataFrame(sentences), words.sort(pl.col("effect").abs(), descending=True, maintain_order=True))
 
 

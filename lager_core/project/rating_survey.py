@@ -116,7 +116,8 @@ def last_comparison(project: Project, task: str) -> dict[str, Any] | None:
 
 def survey(project: Project) -> None:
     """The job."""
-    for cached in filter(None, (disagreements(project), polarity_boxes(project), pairwise_table(project))):
+    parts: list[Cached[Any] | None] = [disagreements(project), polarity_boxes(project), pairwise_table(project)]
+    for cached in filter(None, parts):
         cached.get()
 
 

@@ -43,7 +43,8 @@ def train_ratings(
     with ThreadPoolExecutor(1) as thread:
         thread.submit(rating_models.kind, task, name)  # importing the model takes as long as reading does
         columns, batch = material.columns, material.batch(material.sample(MOST_REVIEWS, seed))
-    reviews = columns.rated(batch, segmenter and columns.topics(batch.tokens, segmenter.model, segmenter.aspect_ids))
+    topics = columns.topics(batch.tokens, segmenter.model, segmenter.aspect_ids) if segmenter else None
+    reviews = columns.rated(batch, topics)
     fit = rating_models.fit(task, name, reviews, seed, words)
     facts = columns.facts() | {
         "seed": seed,

@@ -83,10 +83,12 @@ def _fixed(levels: np.ndarray) -> np.ndarray:
 
 
 def _descend(model: PaperRatings, reviews: Rated, penalty: float, rng: np.random.Generator) -> None:
-    """Averaged stochastic subgradient descent. The overall rating is given, but now and then it is asked for too."""
+    """Averaged stochastic subgradient descent. Mostly the overall rating is shown, but now and then any others."""
     bags, about = model.words.bags(reviews.tokens), _about(reviews)
     truth, shown = _fixed(reviews.levels), _fixed(reviews.hidden().levels)
-    shown[rng.random(len(shown)) < (0.1 if len(model.alpha) else 1)] = FREE
+    mixed = rng.random(len(shown)) < 0.2
+    shown[mixed] = np.where(rng.random(truth.shape) < 0.5, truth, FREE)[mixed]
+    shown = shown if len(model.alpha) else np.full_like(shown, FREE)
     order = np.concatenate([rng.permutation(len(reviews)) for _ in range(np.clip(_STEPS // len(reviews), 3, 20))])
     chunks = np.array_split(order, max(20, len(order) // _CHUNK))
     gamma, alpha, decay = np.zeros_like(model.gamma), np.zeros_like(model.alpha), penalty / len(reviews)

@@ -123,5 +123,5 @@ def _origin(predictor: Predictor) -> str:
     sample = f" drawn from {facts['rated_reviews']:,}" * (facts["reviews"] < facts["rated_reviews"])
     return (
         f"The {version.task} model ({version.model}) learned from {facts['reviews']:,} reviews{sample}, and was tested "
-        f"on {facts['held_out']['all']['model']['ratings']:,} ratings first. Its baseline is {_baseline(predictor)}."
+        f"on {facts['held_out']['all']['model']['ratings']:,} ratings first. The baseline comes {_baseline(predictor)}."
     )

@@ -45,7 +45,7 @@ def show(explorer: Explorer, rater: Rater | None) -> None:
             note = "This review is in the blind pool: the reasons are hidden until you have labelled it."
             offer_reveal(explorer.project, ids, note, "ratings") if len(ids) else layout.note(note)
             return view.review(reading.review["text"], [], names)
-        found = rating_reading.reasons(rater, reading.batch, chosen.aspect_id)
+        found = rating_reading.reasons(rater, reading.batch, chosen.aspect_id, explorer.settings.language)
         least = _FAINT * (chosen.scale.high - chosen.scale.low)
         return view.show(
             macros("ratings").reasons(reading.review["text"], found, names[chosen.aspect_id], least), "why"
@@ -57,7 +57,9 @@ def _controls(explorer: Explorer) -> bool:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         pasting = st.session_state.get("ratings-paste", False)
         bound = url.bound("review", default="")
-        st.text_input("Review id", placeholder="Review id", label_visibility="collapsed", disabled=pasting, **bound)
+        st.text_input(
+            "Review id", placeholder="Open a review by its id", label_visibility="collapsed", disabled=pasting, **bound
+        )
         st.button("Random", disabled=pasting, on_click=_choose_at_random, args=(explorer,))
         return st.toggle("Paste", key="ratings-paste")
 
