@@ -3,13 +3,17 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from annotations import migrations
 from annotations.errors import LagerError
+
+T = TypeVar("T")
 
 _WAIT_SECONDS = 30
 
@@ -21,6 +25,7 @@ class Database:
         self.path = path
         self._local = threading.local()
         self._writer = threading.RLock()  # threads queue here, which is fairer than SQLite's sleep and retry
+        self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         with self._explained():
             found = migrations.version(self._connection)
             if found > len(migrations.STEPS):
@@ -55,6 +60,26 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             with connection:
                 yield connection
+
+    def together(self, work: Callable[[], T]) -> T:
+        """Do `work` in one transaction with that of other waiting threads, so that they wait for the disk only once.
+
+        If any of it fails, all of it does.
+        """
+        mine: Future[T] = Future()
+        self._waiting.append((work, mine))
+        with self._writer:
+            if not mine.done():
+                batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
+                try:
+                    with self.transaction():
+                        results = [each() for each, _ in batch]
+                    for (_, future), result in zip(batch, results, strict=True):
+                        future.set_result(result)
+                except BaseException as error:
+                    for _, future in batch:
+                        future.set_exception(error)
+        return mine.result()
 
     def setting(self, key: str, default: Any = None) -> Any:
         rows = self.query("SELECT value FROM settings WHERE key = ?", [key])

@@ -58,19 +58,23 @@ def store(
     """On return every entry is on disk, but for those whose reasons for refusal are returned."""
     if len(sent) > MAX_BATCH:
         raise LagerError(f"At most {MAX_BATCH} labels can be sent at once.")
-    refusals = []
-    with annotations.database.transaction() as connection:
+    database = annotations.database
+
+    def write() -> list[str]:
+        refusals = []
         for raw in sent:
             try:
                 entry = Entry.parse(raw)
                 receipt = [entry.client, entry.seq]
-                if not connection.execute("SELECT 1 FROM receipts WHERE client = ? AND seq = ?", receipt).fetchone():
+                if not database.query("SELECT 1 FROM receipts WHERE client = ? AND seq = ?", receipt):
                     _apply(annotations, annotator, entry, spans_of, is_lead)
-                    connection.execute("INSERT INTO receipts VALUES (?, ?)", receipt)
+                    database.execute("INSERT INTO receipts VALUES (?, ?)", receipt)
             except _Refused as refusal:
                 refusals.append(str(refusal))
         annotations.assignments.renew(annotator)
-    return refusals
+        return refusals
+
+    return database.together(write)
 
 
 def _apply(

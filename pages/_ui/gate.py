@@ -41,7 +41,7 @@ class Gate:
             return await answer(scope, receive, send)
         MutableHeaders(scope=scope)[LOCAL] = "yes" if local else "no"
         if scope["type"] == "websocket" and not local:
-            receive = _while_signed_in(request, receive)
+            receive = _while_signed_in(request, receive, send)
         return await self._app(scope, receive, send)
 
 
@@ -128,12 +128,13 @@ def _sign_out(request: HTTPConnection, response: Response) -> Response:
     return response
 
 
-def _while_signed_in(request: HTTPConnection, receive: Receive) -> Receive:
+def _while_signed_in(request: HTTPConnection, receive: Receive, send: Send) -> Receive:
     """A page that is already open loses its connection when its sign-in ends."""
 
     async def checked() -> Message:
         message = await receive()
         if message["type"] == "websocket.receive" and not await run_in_threadpool(_access, request):
+            await send({"type": "websocket.close", "code": 1008})
             return {"type": "websocket.disconnect", "code": 1008}
         return message
 

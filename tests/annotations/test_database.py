@@ -1,4 +1,5 @@
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -41,3 +42,18 @@ def test_a_damaged_database_is_reported_and_left_alone(path, offset):
     with pytest.raises(LagerError, match="Restore"):
         Database(path).setting("kept")
     assert path.read_bytes() == damaged
+
+
+def test_work_done_together_is_stored_exactly_when_it_returns(path):
+    database = Database(path)
+
+    def write(number):
+        database.set_setting(f"n{number}", number)
+        return 1 / (number % 10) and number
+
+    with ThreadPoolExecutor(8) as threads:
+        futures = [threads.submit(database.together, lambda number=number: write(number)) for number in range(200)]
+    for number, future in enumerate(futures):
+        assert database.setting(f"n{number}") == (None if future.exception() else future.result())
+        assert future.exception() or future.result() == number
+    assert database.together(lambda: write(1)) == 1
