@@ -1,6 +1,7 @@
 """doccano's JSON Lines, of spans or of categories: one file for each annotator, named after them."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, unquote
@@ -42,7 +43,12 @@ def write(labels: pl.DataFrame, texts: Mapping[str, str]) -> dict[str, list[dict
 
 
 def _file_name(annotator: str) -> str:
-    return "".join(letter if letter.isalnum() else quote(letter, safe=" @") for letter in annotator) + ".jsonl"
+    """One that any system allows, and that is not hidden."""
+    name = "".join(letter if letter.isalnum() else quote(letter, safe=" @") for letter in annotator)
+    return (
+        re.sub(r"(?i)^(?=\.|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).", lambda first: f"%{ord(first[0]):02X}", name)
+        + ".jsonl"
+    )
 
 
 def _answers(cells: pl.DataFrame) -> str | None:

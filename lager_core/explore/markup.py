@@ -11,6 +11,7 @@ import jinja2
 
 from lager_core.explore.colours import colour
 from lager_core.explore.query import highlight
+from lager_core.wording import count
 
 TEMPLATES = Path(__file__).parent / "templates"
 STYLESHEETS = [TEMPLATES / "look.css", TEMPLATES / "explore.css"]
@@ -62,5 +63,5 @@ _environment.filters |= {
     "percent": "{:.0%}".format,
     "level": "{:g}".format,
     "mean": "{:.2f}".format,
-    "plural": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
+    "plural": count,
 }

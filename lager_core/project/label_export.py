@@ -40,12 +40,8 @@ def export_labels(
             scratch.write_text(json.dumps(label_studio.write(labels, dict(texts.rows())), ensure_ascii=False), "utf-8")
     elif format == "doccano":
         _write_doccano(labels, texts, path)
-    elif format is None:
-        write_table(table.write(labels, texts), path)
     else:
-        with replacing(path) as scratch:
-            write_table(table.write(labels, texts), named := scratch.with_suffix(SUFFIXES[format]))
-            named.replace(scratch)
+        write_table(table.write(labels, texts), path, format and SUFFIXES[format])
     return len(labels)
 
 

@@ -1,13 +1,16 @@
 """Bringing labels in, with their texts if the project lacks them. An import is whole or absent."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from annotations.aspects import AMBIGUOUS_NAME, fold
+from annotations.aspects import AMBIGUOUS_NAME, MAX_ASPECTS, Aspect, fold
 from annotations.exchange import alignment, trails
 from annotations.exchange.content import LabelFile, leave_out, refuse
 from annotations.labels import Label
@@ -19,10 +22,12 @@ from lager_core.project import label_texts
 from lager_core.project.importing import import_reviews
 from lager_core.project.label_files import File, is_label_export, read_labels
 from lager_core.project.project import Project
+from lager_core.wording import count
 
 __all__ = ["LabelImport", "import_labels", "is_label_export"]
 
 _IMPORTED = "imported_labels"  # the setting that lists the runs of label ids which came from files
+_REMEDY = "Correct it, or add it (--add-aspects)."
 
 
 @dataclass
@@ -34,19 +39,23 @@ class LabelImport:
     unusable_texts: int = 0
     added: int = 0
     known: int = 0  # entries that the project had already
+    retired: int = 0  # labels added to aspects that no model learns
     annotators: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        people = self.annotators
-        by = f" by {', '.join(people) if len(people) <= 5 else _count(len(people), 'annotator')}" if people else ""
-        lines = [f"Imported {_count(self.added, 'label')}{by}."]
-        lines += [f"Added {_count(self.new_reviews, 'review')} from the file's texts."] * bool(self.new_reviews)
-        lines += [f"Skipped {_count(self.unusable_texts, 'unlabelled text')}, past the limits."] * bool(
-            self.unusable_texts
-        )
-        lines += [f"Added the aspects {', '.join(self.new_aspects)}."] * bool(self.new_aspects)
-        lines += [f"Already in the project: {_count(self.known, 'label')}."] * bool(self.known)
-        lines += [f"{_count(self.adjusted, 'span')} adjusted to Lager's sentences, {len(self.left_out):,} left out."]
+        people = ", ".join(self.annotators) if len(self.annotators) <= 5 else count(len(self.annotators), "annotator")
+        counted = {
+            f"Added {count(self.new_reviews, 'review')} from the file's texts.": self.new_reviews,
+            f"Skipped {count(self.unusable_texts, 'unlabelled text')}, past the limits.": self.unusable_texts,
+            f"Added the aspects {', '.join(self.new_aspects)}.": self.new_aspects,
+            f"Already in the project: {count(self.known, 'label')}.": self.known,
+            f"For retired aspects: {count(self.retired, 'label')}. Restore them on the Data page to train on these.": self.retired,
+        }
+        lines = [
+            f"Imported {count(self.added, 'label')}{people and f' by {people}'}.",
+            *(line for line, found in counted.items() if found),
+            f"{count(self.adjusted, 'span')} adjusted to Lager's sentences, {len(self.left_out):,} left out.",
+        ]
         for (file, reason), found in self.left_out.group_by("file", "reason", maintain_order=True):
             rows = found["row"].unique().sort()
             shown = ", ".join(map(str, rows[:5])) + ", …" * (len(rows) > 5)
@@ -68,8 +77,9 @@ def import_labels(
     content = read_labels(files, known, field)
     labels, differing, reviews = _locate(corpus, content)
     new_aspects = _new_aspects(labels, known)
-    if opened and opened.aspects.active() and not add_aspects:
-        _refuse_slips(labels, new_aspects, opened, content.typed)
+    if not add_aspects:
+        _refuse_strangers(labels, new_aspects, opened.aspects.active() if opened else [], content.typed)
+        _refuse_misspellings(labels, new_aspects, known)
     aligned = alignment.align(labels, _sentences(corpus, labels, reviews))
     homeless = leave_out(aligned.filter(pl.col("start").is_null()), "mostly outside a sentence, or outweighed in it")
     result = LabelImport(pl.concat([content.left_out, differing, homeless]), alignment.moved(aligned), new_aspects)
@@ -111,12 +121,23 @@ def _new_aspects(labels: pl.DataFrame, known: Sequence[str]) -> list[str]:
     return list(new.values())
 
 
-def _refuse_slips(labels: pl.DataFrame, new_aspects: list[str], project: Project, typed: bool) -> None:
-    """A typed name that is unknown is a slip, and so is a file that shares no aspect with the project."""
-    if typed or len(new_aspects) == len(_new_aspects(labels, [])):
-        listed = pl.lit(", ".join(aspect.name for aspect in project.aspects.active()))
-        message = "the aspect {aspect!r} is none of {listed}. Correct it, or add it (--add-aspects)."
+def _refuse_strangers(labels: pl.DataFrame, new_aspects: list[str], active: list[Aspect], typed: bool) -> None:
+    """Once a project has aspects, a typed name that is unknown is a slip, and so is a file that shares none."""
+    if active and (typed or len(new_aspects) == len(_new_aspects(labels, []))):
+        listed = pl.lit(", ".join(aspect.name for aspect in active))
+        message = "the aspect {aspect!r} is none of {listed}. " + _REMEDY
         refuse(labels.with_columns(listed=listed), pl.col("aspect").is_in(new_aspects), message)
+
+
+def _refuse_misspellings(labels: pl.DataFrame, new_aspects: list[str], known: Sequence[str]) -> None:
+    """A new name that is nearly a known one, or one that the file uses far more. "Q1" and "Q2" are meant to differ."""
+    uses = Counter(map(fold, labels["aspect"].drop_nulls())) if new_aspects else Counter()
+    for name in new_aspects[: MAX_ASPECTS + 1]:
+        likelier = [*known, *(other for other in uses if uses[other] >= 2 * uses[fold(name)])]
+        alike = [other for other in likelier if re.findall(r"\d+", other) == re.findall(r"\d+", name)]
+        for meant in get_close_matches(fold(name), alike, n=1, cutoff=0.8):
+            message = "the aspect {aspect!r} looks like a slip for {meant!r}. " + _REMEDY
+            refuse(labels.with_columns(meant=pl.lit(meant)), pl.col("aspect") == name, message)
 
 
 def _store(project: Project, labels: pl.DataFrame, result: LabelImport) -> None:
@@ -139,7 +160,5 @@ def _store(project: Project, labels: pl.DataFrame, result: LabelImport) -> None:
             project.database.set_setting(_IMPORTED, [*runs, [last - len(new) + 1, last]])
     result.added, result.known = len(new), len(labels) - len(new)
     result.annotators = new["annotator"].unique().sort().to_list()
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    unused = [aspect.id for aspect in project.aspects.all() if aspect.retired and not aspect.merged_into]
+    result.retired = int(new["aspect_id"].is_in(unused).sum())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from lager_core.corpus.batch import rating_column
 from lager_core.corpus.corpus import Corpus
 from lager_core.corpus.shard import Shard
 from lager_core.errors import LagerError
@@ -48,7 +49,7 @@ def undo_import(project: Project, import_id: int) -> None:
         with project.database.transaction() as connection:
             connection.execute("DELETE FROM shards WHERE import_id = ?", [import_id])
             connection.execute("DELETE FROM imports WHERE id = ?", [import_id])
-            project.labels.erase(ids)
+            _forget(project, ids)
 
 
 def delete_reviews(project: Project, review_ids: Iterable[str]) -> None:
@@ -69,7 +70,18 @@ def delete_reviews(project: Project, review_ids: Iterable[str]) -> None:
                     )
                 else:
                     connection.execute("DELETE FROM shards WHERE name = ?", [old.name])
-            project.labels.erase(ids)
+            _forget(project, ids)
+
+
+def _forget(project: Project, ids: pl.Series) -> None:
+    """Their labels go. So does a scale with no rating left: the next file may be on another, which no model knows."""
+    project.labels.erase(ids)
+    settings, shards = project.settings, project.corpus.shards
+    gone = {id for id in settings.scales if not any(shard.read([rating_column(id)]).count().item() for shard in shards)}
+    project.configure(scales={id: scale for id, scale in settings.scales.items() if id not in gone})
+    for task in ("ratings", "stars"):
+        if (version := project.versions.current(task)) and gone & {settings.overall, *version.aspect_ids}:
+            project.database.set_setting(f"model:{task}", 0)
 
 
 def _only(shard: Shard, keep: np.ndarray) -> Shard | None:
@@ -77,6 +89,4 @@ def _only(shard: Shard, keep: np.ndarray) -> Shard | None:
 
 
 def _series(ids: Iterable[str]) -> pl.Series:
-    return (
-        ids if isinstance(ids, pl.Series) else pl.Series([ids] if isinstance(ids, str) else list(ids), dtype=pl.String)
-    )
+    return ids if isinstance(ids, pl.Series) else pl.Series([ids] if isinstance(ids, str) else list(ids), dtype=str)

@@ -60,3 +60,12 @@ def test_edits_that_make_no_sense_are_refused(sample_project):
             aspects.merge(LOOK, into)
     with pytest.raises(LagerError, match="at least one aspect"):
         aspects.retire(LOOK)
+
+
+def test_taking_a_merge_back_leaves_a_seed_word_that_both_had(sample_project):
+    aspects = sample_project.aspects
+    aspects.set_seed_words(SMELL, ["hops", "nose"])
+    aspects.set_seed_words(TASTE, ["hops"])
+    aspect_edits.merge(sample_project, SMELL, TASTE)
+    aspect_edits.restore(sample_project, SMELL)
+    assert aspects.get(TASTE).seed_words == ("hops",)

@@ -284,3 +284,31 @@ def test_a_damaged_export_is_read_or_refused_but_never_crashes(project, file, tm
             assert (project.labels.last_id(), len(project.corpus)) == before
             refused += 1
     assert 0 < refused < 40
+
+
+def test_a_stray_spelling_makes_no_aspect(project, file, tmp_path):
+    def doccano(*names):
+        return file([{"text": f"Text {number}.", "label": [name]} for number, name in enumerate(names)], "ann.jsonl")
+
+    with pytest.raises(LagerError, match="row 2: the aspect 'smel' looks like a slip for 'smell'"):
+        import_labels(project, doccano("look", "smel"))
+    with pytest.raises(LagerError, match="row 3: the aspect 'tatse' looks like a slip for 'taste'"):
+        import_labels(tmp_path / "new", doccano("taste", "Taste", "tatse"))
+    assert not (tmp_path / "new").exists()
+    assert len(import_labels(tmp_path / "new", doccano("step 1", "step 1", "step 2", "price")).new_aspects) == 3
+    assert import_labels(project, doccano("look", "smel"), add_aspects=True).new_aspects == ["smel"]
+
+
+def test_labels_for_a_retired_aspect_are_pointed_out(project, file):
+    project.aspects.retire(1)
+    lines = import_labels(project, file(HEADER + "007,0,10,look,ann\n007,11,26,smell,ann\n")).lines()
+    assert lines[1].startswith("For retired aspects: 1 label.")
+
+
+def test_any_name_survives_being_a_file_name(project, tmp_path):
+    names = [".ann", "Con", "a/b", "ann.", "x%41"]
+    project.labels.append(Label(name, "007", 0, 10, 1) for name in names)
+    export_labels(project, tmp_path / "labels.zip")
+    assert import_labels(tmp_path / "new", tmp_path / "labels.zip").annotators == names
+    with zipfile.ZipFile(tmp_path / "labels.zip") as archive:
+        assert "Con.jsonl" not in archive.namelist()  # a device on Windows

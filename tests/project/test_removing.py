@@ -5,6 +5,7 @@ from annotations.labels import Label
 from lager_core import LagerError, Project
 from lager_core.project import removing
 from lager_core.project.importing import import_reviews
+from lager_core.project.training import train
 
 
 def test_undoing_an_import_takes_its_labels_and_leaves_a_backup(sample_project):
@@ -46,3 +47,15 @@ def test_reviews_and_labels_go_together_or_not_at_all(sample_project, monkeypatc
     with pytest.raises(ZeroDivisionError):
         removing.delete_reviews(sample_project, reviews["id"][:1])
     assert sample_project.corpus.read().equals(reviews)
+
+
+def test_a_scale_and_its_models_go_with_the_last_rating_on_it(tmp_path):
+    import_reviews(tmp_path, pl.DataFrame({"text": ["Unrated."]}))
+    import_reviews(project := Project(tmp_path), pl.DataFrame({"text": ["Good.", "Bad."] * 30, "stars": [9, 2] * 30}))
+    train(project, "stars")
+    removing.delete_reviews(project, project.corpus.ids[-1])
+    assert project.versions.current("stars")
+    removing.undo_import(project, 2)
+    import_reviews(project, pl.DataFrame({"text": ["Good."], "stars": [5]}))
+    assert [scale.high for scale in project.settings.scales.values()] == [5]
+    assert project.versions.current("stars") is None

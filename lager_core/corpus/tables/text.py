@@ -2,20 +2,21 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from lager_core.corpus import limits
 from lager_core.errors import LagerError
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_OTHER_SCRIPTS = ["cp1251", "gb18030"]
 _BLOCK = 1 << 20
-_SAMPLE = 1024
 
 
 class Text:
@@ -63,14 +64,19 @@ def _check_unpacked_size(file: Any, limit: int) -> None:
 
 
 def _encoding(file: Any) -> str:
-    """Told from where the ASCII first ends. The sample is small, since one damaged byte in it would rule out UTF-8."""
+    """Told from the file's start and its first stretches that are not ASCII, however far in they come."""
     import chardet
 
-    first = file.read(_SAMPLE)
-    blocks = chain([first], iter(partial(file.read, _SAMPLE), b""))
-    telling = next((block for block in blocks if not block.isascii()), first) + file.read(_SAMPLE)
+    blocks = iter(partial(file.read, 1024), b"")
+    sample = next(blocks, b"") + b"".join(islice((block for block in blocks if not block.isascii()), 64))
     file.seek(0)
-    return chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+    beyond_ascii = re.findall(r"[^\0-\x7f]", sample.decode(errors="replace"))
+    if beyond_ascii and 2 * beyond_ascii.count("\ufffd") <= len(beyond_ascii):
+        return "utf-8"  # chardet would rule it out for one damaged byte
+    whole_words = re.search(rb"[\xa1-\xff]{4}", sample)  # a lone é is no Russian й
+    return (
+        chardet.detect(sample, include_encodings=_ENCODINGS + _OTHER_SCRIPTS * bool(whole_words))["encoding"] or "utf-8"
+    )
 
 
 def _decoded(file: Any, encoding: str) -> IO[str]:

@@ -18,10 +18,10 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _FORMATS = [*_SEPARATORS, ".json", ".jsonl", ".parquet"]
 
 
-def write_table(table: pl.DataFrame | pl.LazyFrame, path: str | os.PathLike[str]) -> None:
-    """Write all of it or nothing. A lazy table streams."""
+def write_table(table: pl.DataFrame | pl.LazyFrame, path: str | os.PathLike[str], suffix: str | None = None) -> None:
+    """Write all of it or nothing, in the format of `suffix` if there is one. A lazy table streams."""
     path = Path(path).expanduser()
-    suffix = check_format(path)
+    suffix = suffix or check_format(path)
     with replacing(path) as scratch:
         if suffix in _SEPARATORS:
             _write_csv(table.lazy(), scratch, _SEPARATORS[suffix])

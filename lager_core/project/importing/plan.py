@@ -15,6 +15,7 @@ from lager_core.errors import LagerError
 from lager_core.project.project import Project
 
 HABITS = "import:columns"  # the setting that holds the last import's columns, by role or aspect id
+_TELLING = 10  # ratings, all within a shorter scale, that are a sign of one
 
 
 @dataclass(frozen=True)
@@ -187,7 +188,7 @@ def _clashes(cells: Counter[str], guessed: Scale, stored: Scale) -> bool:
     bare = sum(
         count for cell, count in cells.items() if (typed := stars.parse(cell)) and typed.value > 0 and not typed.out_of
     )
-    return bare > 0 and (guessed.high > stored.high or (guessed.high < stored.high and bare >= 200))
+    return bare > 0 and (guessed.high > stored.high or (guessed.high < stored.high and bare >= _TELLING))
 
 
 def _spelled(name: str, among: Sequence[str]) -> str:

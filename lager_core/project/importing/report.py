@@ -11,6 +11,7 @@ from lager_core.corpus import limits
 from lager_core.corpus.tables import PROBLEM, ROW
 from lager_core.corpus.tables.writing import spreadsheet_safe
 from lager_core.project.importing.plan import Plan
+from lager_core.wording import count
 
 _SHOWN = 5  # problems that the summary spells out
 
@@ -74,11 +75,6 @@ class ProblemLog:
         self._path.unlink(missing_ok=True)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _clipped(rows: pl.DataFrame, name: str) -> pl.Expr:
-    return (pl.col(name).str.head(limits.REVIEW_CHARACTERS + 1) if name in rows else pl.lit(None, pl.String)).alias(
-        name
-    )
+    cell = pl.col(name) if name in rows else pl.lit(None, pl.String)
+    return cell.str.head(limits.REVIEW_CHARACTERS + 1).alias(name)

@@ -141,7 +141,7 @@ def _list(project: Project, shards: list[Shard], source: str, plan: Plan, aspect
     with project.database.transaction() as connection:
         if not project.corpus.shards:  # what was said of reviews that are gone
             project.database.set_setting(HABITS, {})
-            project.configure(scales={}, synthetic=False, credit="")
+            project.configure(synthetic=False, credit="")
         import_id = connection.execute(
             "INSERT INTO imports (at, source) VALUES (?, ?)", [time.time(), source]
         ).lastrowid

@@ -207,3 +207,17 @@ def test_what_is_written_is_read_back(tmp_path_factory, rows, suffix):
 def test_formulas_stay_text_in_a_spreadsheet():
     content = csv_bytes(pl.DataFrame({"=a": ["=1+1", "+x", "-x", "@x"], "n": [-1, 2, 3, 4]}))
     assert content.decode().split() == ["'=a,n", "'=1+1,-1", "'+x,2", "'-x,3", "'@x,4"]
+
+
+@pytest.mark.parametrize("text", ["Crème brûlée", "It’s good", "Очень вкусное пиво", "服务很好"])
+@pytest.mark.parametrize("copies", [1, 300])
+def test_a_damaged_byte_in_the_first_row_does_not_change_the_encoding(saved, text, copies):
+    path = saved("a.csv", b"id,text\n0,Caf\xe9\n" + f"1,{text}\n".encode() * copies)
+    assert [row for row, problem in problems(path) if problem] == [2]
+    assert next(read_chunks(path))["text"][1:].to_list() == [text] * copies
+
+
+def test_a_few_accents_are_western(saved):
+    words = ["é", "à", "café", "Müller", "größe", "año", "½", "£5", "5°", "it’s", "“ok”", "ÉTÉ", "ação", "Øl", "×2"]
+    for text in (f"{a} {b}" for a in words for b in ["", *words[::4]]):
+        assert read_table(saved("a.csv", f"id,text\n1,{text}\n".encode("cp1252")))["text"].item() == text

@@ -168,6 +168,14 @@ def test_a_second_file_on_another_scale(load, folder):
     assert stored(folder, "overall") == [(4,), (4,), (2,), (3,)]
 
 
+def test_five_stars_are_not_taken_for_five_of_ten(load, folder):
+    load("text,stars\nA.,9\n")
+    with pytest.raises(LagerError, match="seems to run 1–5"):
+        load("text,stars\n" + "B.,5\nC.,4\n" * 5)
+    load("text,stars\nD.,2\nE.,4\n")
+    assert stored(folder, "overall") == [(9,), (2,), (4,)]
+
+
 def test_ambiguous_dates_wait_for_the_user(load, folder):
     with pytest.raises(LagerError, match="day or the month first"):
         load("text,date\nA.,01/02/2024\n")
