@@ -12,7 +12,7 @@ import numpy as np
 from lager_core.ordinal.ngrams import Bags
 from lager_core.ordinal.targets import Targets, logit
 
-WIDTH = 16  # one cache line
+WIDTH = 16
 RATES = (0.14, 0.03, 0.008)  # of the vectors, of the context and outputs, of the gates
 
 _POOLING = 0.7  # 1 would take the mean of the sentences, and 0 their sum
@@ -56,7 +56,7 @@ class AttentionLearner:
         outputs[:, :, :2] = 0  # these two feed the gates
         outputs = outputs * (np.eye(targets, heads)[..., None] if topics else 1.2 * np.tile(np.eye(2), WIDTH // 2))
         dense = (array.astype(np.float32) for array in (mix, gates, outputs.reshape(targets, -1)))
-        self.model = Attention(np.zeros((features, WIDTH), np.float32), *dense)
+        self.model = Attention(_aligned_zeros(features), *dense)
         self._steps = np.ones((features, 2), np.float32)  # each n-gram's gain, and AdaGrad's sum of squares
         self._steps[:, 0] = ratios.mean(axis=1) + 0.15
         self._seen = 0
@@ -69,6 +69,12 @@ class AttentionLearner:
             rates = (RATES[0], RATES[1] / slowing, RATES[2] / slowing)
             _pass(bags, context, chunk, self.model.arrays, self._steps, targets.values, offsets, rates)
             self._seen += len(chunk)
+
+
+def _aligned_zeros(rows: int) -> np.ndarray:
+    """(rows, WIDTH) with each row on one cache line; NumPy would leave it across two."""
+    room = np.zeros((rows + 1) * WIDTH, np.float32)
+    return room[-room.ctypes.data % 64 // room.itemsize :][: rows * WIDTH].reshape(rows, WIDTH)
 
 
 def sentence_context(review_offsets: np.ndarray, topics: np.ndarray) -> np.ndarray:

@@ -33,10 +33,9 @@ class Head:
         rng = np.random.default_rng(seed)
         shown, asked = _maskings(levels, overall, rng)
         inputs = _inputs(np.tile(scores, (len(shown) // len(scores), 1)), shown, sizes)
-        above = np.where(np.isnan(asked)[..., None], np.nan, asked[..., None] > np.arange(sizes.max() - 1))
         centre, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
         decay = _DECAY * inputs.shape[1] ** 0.5 / len(scores) ** 1.5  # few reviews can't be trusted with many weights
-        weights = _descend((inputs - centre) / spread, above.astype(np.float32), decay, rng)
+        weights = _descend((inputs - centre) / spread, asked.astype(np.float32), sizes.max() - 1, decay, rng)
         return Head(sizes, centre, spread, *weights)
 
     def shifted(self, drift: np.ndarray) -> "Head":
@@ -80,11 +79,18 @@ def _forward(
     return units, (1 + np.tanh((units @ outer + outer_bias) / 2)) / 2
 
 
-def _descend(inputs: np.ndarray, above: np.ndarray, decay: float, rng: np.random.Generator) -> list[np.ndarray]:
-    """Adam on the log loss of `above` (R, K, L - 1), where it is not NaN."""
-    (count, width), (_, aspects, thresholds) = inputs.shape, above.shape
+def _above(levels: np.ndarray, thresholds: int) -> np.ndarray:
+    """(R, K * thresholds) 1 where a rating is above a level, else 0; NaN stays NaN."""
+    return (levels[..., None] - np.arange(thresholds, dtype=np.float32)).clip(0, 1).reshape(len(levels), -1)
+
+
+def _descend(
+    inputs: np.ndarray, asked: np.ndarray, thresholds: int, decay: float, rng: np.random.Generator
+) -> list[np.ndarray]:
+    """Adam on the log loss of the `asked` (R, K) levels."""
+    (count, width), aspects = inputs.shape, asked.shape[1]
     hidden, rounds = (32, 400) if aspects == 1 else (96, int(np.clip(count / 40, 400, 4000)))
-    above = above.reshape(count, -1)
+    above = _above(asked[:: -(-count // 20_000)], thresholds)
     tie = np.vstack([np.repeat(np.eye(aspects), thresholds, axis=1), _APART * np.eye(above.shape[1])], dtype=np.float32)
     start = [rng.normal(0, width**-0.5, (width, hidden)), np.zeros(hidden), np.zeros((width + hidden, len(tie)))]
     weights = [array.astype(np.float32) for array in (*start, logit(smoothed_means(above)))]
@@ -94,7 +100,7 @@ def _descend(inputs: np.ndarray, above: np.ndarray, decay: float, rng: np.random
     for turn in range(1, rounds + 1):
         rows, outer = rng.integers(count, size=_BATCH), loose @ tie
         units, chances = _forward(inputs[rows], inner, inner_bias, outer, outer_bias)
-        errors = np.nan_to_num(chances - above[rows]) / _BATCH
+        errors = np.nan_to_num(chances - _above(asked[rows], thresholds)) / _BATCH
         back = (errors @ outer[width:].T) * (units[:, width:] > 0)
         gradients = [
             units[:, :width].T @ back + decay * inner,

@@ -10,6 +10,7 @@ from lager_core.aspects.model import AspectModel
 from lager_core.corpus.batch import Batch, rating_column, with_columns
 from lager_core.corpus.corpus import Corpus
 from lager_core.corpus.scale import Scale
+from lager_core.corpus.shard import SHARD_SIZE
 from lager_core.corpus.tokens import Tokens
 from lager_core.errors import LagerError
 from lager_core.ordinal.rated import Rated
@@ -59,7 +60,9 @@ class Columns:
 
     def topics(self, tokens: Tokens, segmenter: AspectModel, segmenter_ids: list[int]) -> np.ndarray:
         """`Rated.topics`. The segmenter is shown no rating: through eq. 1, its answer would give that rating away."""
-        chances = segmenter.segment(tokens).probabilities
+        parts = np.array_split(np.arange(tokens.n_reviews), 1 + tokens.n_reviews // (SHARD_SIZE + 1))
+        texts = map(tokens.take, parts) if len(parts) > 1 else [tokens]
+        chances = np.concatenate([segmenter.segment(text).probabilities for text in texts])
         topics = np.zeros((len(chances), len(self.aspect_ids) + 1), np.float32)
         for column, aspect_id in enumerate(segmenter_ids):
             place = self.aspect_ids.index(aspect_id) if aspect_id in self.aspect_ids else -1

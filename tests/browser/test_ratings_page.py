@@ -19,6 +19,10 @@ def test_train_read_a_prediction_look_around_and_download(page, serve, sample_pr
     expect(page.get_by_role("row", name="taste")).to_contain_text("≈")
     page.get_by_role("link", name="taste").click()
     expect(page.get_by_role("heading", name="What moves taste")).to_be_visible()
+    page.get_by_text("Paste", exact=True).click()
+    page.get_by_role("textbox", name="Review", exact=True).fill("Quite the most delicious thing, I say.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".lg-review")).to_have_text("Quite the most delicious thing, I say.")
 
     page.get_by_role("radio", name="Text against stars").click()
     expect(page.get_by_role("link", name="4*5*6 costs")).to_be_visible()

@@ -95,7 +95,7 @@ def comparison(project: Project) -> None:
     )
     split = f"{found['folds']}-fold cross-validation" if task == "stars" else "half of them held out"
     options = found["options"]
-    filters = f", of {options['min_chars']} characters or more" * bool(options.get("min_chars"))
+    filters = f", of {options.get('min_chars')} characters or more" * bool(options.get("min_chars"))
     filters += ", as many of each star" * bool(options.get("balance"))
     return layout.note(f"{found['reviews']:,} reviews{filters}; {split}, by item. Lines are 95% intervals.")
 
