@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 
+GOOD = 0.667
 _BANDS = [
     (0.8, "strong", "These labels can be relied on."),
-    (0.667, "good", "Train on it, and talk through the commonest mix-up."),
+    (GOOD, "good", "Train on it, and talk through the commonest mix-up."),
     (0.4, "moderate", "People read the aspects differently: sharpen the descriptions before labelling more."),
     (0.2, "weak", "Stop and agree on what each aspect means, or screen the annotators."),
     (float("-inf"), "poor", "These labels say little: check the guidelines and the annotators."),
@@ -47,7 +48,7 @@ def explain(kappa: float | None, observed: float | None, chance: float | None, s
         return "κ is undefined: there is no sentence that both gave an aspect."
     if kappa is None:
         return "κ is undefined, 100% agreement: both always gave the same aspect, so chance would agree as often."
-    if chance >= _LOPSIDED and kappa < _BANDS[1][0]:
+    if chance >= _LOPSIDED and kappa < GOOD:
         return (
             f"{percent(observed)} agreement, yet κ is low: nearly every label is the same aspect, so chance alone "
             f"would agree {percent(chance)} of the time. κ then rests on the few other sentences."

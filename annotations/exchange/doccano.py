@@ -13,6 +13,7 @@ from annotations.exchange.offsets import Span, all_of, in_code_points
 from annotations.exchange.trails import by_review
 
 _ANSWERS = ["entities", "label", "labels", "cats"]
+_HIDDEN_OR_DEVICE = re.compile(r"(?i)\.|(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
 def fits(cells: pl.DataFrame) -> bool:
@@ -45,10 +46,7 @@ def write(labels: pl.DataFrame, texts: Mapping[str, str]) -> dict[str, list[dict
 def _file_name(annotator: str) -> str:
     """One that any system allows, and that is not hidden."""
     name = "".join(letter if letter.isalnum() else quote(letter, safe=" @") for letter in annotator)
-    return (
-        re.sub(r"(?i)^(?=\.|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).", lambda first: f"%{ord(first[0]):02X}", name)
-        + ".jsonl"
-    )
+    return (f"%{ord(name[0]):02X}{name[1:]}" if _HIDDEN_OR_DEVICE.match(name) else name) + ".jsonl"
 
 
 def _answers(cells: pl.DataFrame) -> str | None:

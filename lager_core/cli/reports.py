@@ -21,7 +21,8 @@ def lexicon(
     from lager_core.corpus.tables import write_table
     from lager_core.project.exploring.lexicons import lexicon_table
 
-    write_table(lexicon_table(Project(project), words), out)
+    write_table(table := lexicon_table(Project(project), words), out)
+    print(f"Words written to {out}: {len(table):,}")
 
 
 @app.command()
@@ -36,5 +37,6 @@ def report(
     from lager_core.project.exploring import report
 
     html = report.report(Project(project), item_count=items)
-    with replacing(out) as scratch:
+    with replacing(out.expanduser()) as scratch:
         scratch.write_bytes(html.encode())
+    print(f"The report is in {out}")

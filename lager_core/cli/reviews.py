@@ -72,7 +72,8 @@ def export(
     from lager_core.project.project import Project
     from lager_core.project.review_export import export_reviews
 
-    export_reviews(Project(folder), file)
+    export_reviews(project := Project(folder), file)
+    print(f"Reviews written to {file}: {len(project.corpus):,}")
 
 
 @app.command()

@@ -1,17 +1,13 @@
 """Bringing labels in, with their texts if the project lacks them. An import is whole or absent."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from annotations.aspects import AMBIGUOUS_NAME, MAX_ASPECTS, Aspect, fold
-from annotations.exchange import alignment, trails
+from annotations.aspects import AMBIGUOUS_NAME, fold
+from annotations.exchange import alignment, naming, trails
 from annotations.exchange.content import LabelFile, leave_out, refuse
 from annotations.labels import Label
 from lager_core import progress
@@ -27,7 +23,6 @@ from lager_core.wording import count
 __all__ = ["LabelImport", "import_labels", "is_label_export"]
 
 _IMPORTED = "imported_labels"  # the setting that lists the runs of label ids which came from files
-_REMEDY = "Correct it, or add it (--add-aspects)."
 
 
 @dataclass
@@ -49,7 +44,7 @@ class LabelImport:
             f"Skipped {count(self.unusable_texts, 'unlabelled text')}, past the limits.": self.unusable_texts,
             f"Added the aspects {', '.join(self.new_aspects)}.": self.new_aspects,
             f"Already in the project: {count(self.known, 'label')}.": self.known,
-            f"For retired aspects: {count(self.retired, 'label')}. Restore them on the Data page to train on these.": self.retired,
+            f"For retired aspects: {count(self.retired, 'label')}. No model learns from them.": self.retired,
         }
         lines = [
             f"Imported {count(self.added, 'label')}{people and f' by {people}'}.",
@@ -76,10 +71,10 @@ def import_labels(
     progress.report("Reading labels")
     content = read_labels(files, known, field)
     labels, differing, reviews = _locate(corpus, content)
-    new_aspects = _new_aspects(labels, known)
+    new_aspects = naming.new_aspects(labels, known)
     if not add_aspects:
-        _refuse_strangers(labels, new_aspects, opened.aspects.active() if opened else [], content.typed)
-        _refuse_misspellings(labels, new_aspects, known)
+        naming.refuse_strangers(labels, new_aspects, opened.aspects.active() if opened else [], content.typed)
+        naming.refuse_misspellings(labels, new_aspects, known)
     aligned = alignment.align(labels, _sentences(corpus, labels, reviews))
     homeless = leave_out(aligned.filter(pl.col("start").is_null()), "mostly outside a sentence, or outweighed in it")
     result = LabelImport(pl.concat([content.left_out, differing, homeless]), alignment.moved(aligned), new_aspects)
@@ -111,33 +106,6 @@ def _sentences(corpus: Corpus, labels: pl.DataFrame, new_reviews: pl.DataFrame) 
     positions = corpus.locate(labels["review_id"].unique())
     stored = corpus.read(["id", *SPANS], positions[positions >= 0])
     return pl.concat([sentence_rows(stored), sentence_rows(new_reviews)])
-
-
-def _new_aspects(labels: pl.DataFrame, known: Sequence[str]) -> list[str]:
-    new: dict[str, str] = {}
-    for name in labels["aspect"].drop_nulls().unique(maintain_order=True):
-        if fold(name) not in known:
-            new.setdefault(fold(name), name)
-    return list(new.values())
-
-
-def _refuse_strangers(labels: pl.DataFrame, new_aspects: list[str], active: list[Aspect], typed: bool) -> None:
-    """Once a project has aspects, a typed name that is unknown is a slip, and so is a file that shares none."""
-    if active and (typed or len(new_aspects) == len(_new_aspects(labels, []))):
-        listed = pl.lit(", ".join(aspect.name for aspect in active))
-        message = "the aspect {aspect!r} is none of {listed}. " + _REMEDY
-        refuse(labels.with_columns(listed=listed), pl.col("aspect").is_in(new_aspects), message)
-
-
-def _refuse_misspellings(labels: pl.DataFrame, new_aspects: list[str], known: Sequence[str]) -> None:
-    """A new name that is nearly a known one, or one that the file uses far more. "Q1" and "Q2" are meant to differ."""
-    uses = Counter(map(fold, labels["aspect"].drop_nulls())) if new_aspects else Counter()
-    for name in new_aspects[: MAX_ASPECTS + 1]:
-        likelier = [*known, *(other for other in uses if uses[other] >= 2 * uses[fold(name)])]
-        alike = [other for other in likelier if re.findall(r"\d+", other) == re.findall(r"\d+", name)]
-        for meant in get_close_matches(fold(name), alike, n=1, cutoff=0.8):
-            message = "the aspect {aspect!r} looks like a slip for {meant!r}. " + _REMEDY
-            refuse(labels.with_columns(meant=pl.lit(meant)), pl.col("aspect") == name, message)
 
 
 def _store(project: Project, labels: pl.DataFrame, result: LabelImport) -> None:

@@ -10,7 +10,7 @@ from itertools import islice
 from lager_core.corpus import limits
 from lager_core.corpus.tables import grid
 from lager_core.corpus.tables.chunks import Row
-from lager_core.corpus.tables.text import Text
+from lager_core.corpus.tables.text import MARK, Text
 from lager_core.corpus.tables.writing import GUARDED
 from lager_core.errors import LagerError
 
@@ -37,7 +37,7 @@ def _separator(head: str) -> str:
         tallies = Counter(width for width in widths if width > 1).items()
         return max(((count / len(widths), width) for width, count in tallies), default=(0, 0))
 
-    if re.match(r'\ufeff?"?(?:(?i:text)|reviews?|comments?)"?[\r\n]+.', head):
+    if re.match(r'\ufeff?"?(?:(?i:text|feedback)|reviews?|comments?)"?[\r\n]+.', head):
         return _ONE_COLUMN
     (share, _), best = max(((evenness(separator), separator) for separator in _SEPARATORS), key=lambda pair: pair[0])
     return best if share >= 0.5 or re.match(rf"\S+{re.escape(best)}\S", head) else _ONE_COLUMN
@@ -95,8 +95,8 @@ class _Feed:
         self.ended = line is None
         if line is None:
             raise StopIteration
-        self.taken.append(line)
-        return line
+        self.taken.append(line if self.taken else line.removeprefix(MARK))  # inside quotes it is part of a text
+        return self.taken[-1]
 
     def give_back(self) -> None:
         """Keep the row's first line, and offer the others again."""

@@ -52,7 +52,8 @@ def _is_data(header: list[str]) -> bool:
     """Whether the file starts with its first review."""
     if len(header) == 1:
         return " " in header[0] and header[0].rstrip().endswith((".", "!"))
-    return 3 * sum(bool(_NUMBER.fullmatch(cell)) for cell in header) >= len(header)
+    numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in header)
+    return 3 * numbers >= len(header) and "text" not in map(str.lower, header)
 
 
 def _has_cells(lines: list[Line], place: int) -> bool:

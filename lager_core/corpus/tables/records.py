@@ -9,7 +9,7 @@ from typing import Any
 
 from lager_core.corpus import limits
 from lager_core.corpus.tables.chunks import Row, check_width
-from lager_core.corpus.tables.text import Text
+from lager_core.corpus.tables.text import MARK, Text
 from lager_core.errors import LagerError
 
 _TOO_DEEP = f"It is nested more than {limits.JSON_DEPTH} levels deep, which is the limit."
@@ -24,11 +24,11 @@ def recognises(text: Text) -> bool:
 
 
 def rows(text: Text) -> Iterator[Row]:
-    head = [line for line in re.split("[\r\n]", text.head.lstrip("\ufeff")) if not _DECORATION.fullmatch(line)]
+    head = [line for line in re.split("[\r\n]", text.head.lstrip(MARK)) if not _DECORATION.fullmatch(line)]
     if not head:
         return iter(())
     if _is_lines(head, text.suffix):
-        return _from_lines(text.lines())
+        return _from_lines(line.removeprefix(MARK) for line in text.lines())
     return (_row(number, record) for number, record in enumerate(_records(_document(text.whole())), 1))
 
 

@@ -14,8 +14,11 @@ from typing import IO, Any
 from lager_core.corpus import limits
 from lager_core.errors import LagerError
 
+MARK = "\ufeff"  # of byte order. Files that were joined each bring their own
+
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _OTHER_SCRIPTS = ["cp1251", "gb18030"]
+_WHOLE_WORD = re.compile(rb"([\xa1-\xff])(?!\1)[\xa1-\xff]{3}")  # beyond ASCII: a lone é is no Russian й
 _BLOCK = 1 << 20
 
 
@@ -30,7 +33,7 @@ class Text:
         for number, line in enumerate(iter(partial(self._file.readline, limits.LINE_CHARACTERS + 1), ""), 1):
             if len(line) > limits.LINE_CHARACTERS:
                 raise LagerError(f"Line {number} is longer than the limit of {limits.LINE_CHARACTERS:,} characters.")
-            yield line.removeprefix("\ufeff")  # files that were joined each bring their own
+            yield line
 
     def whole(self) -> str:
         blocks: list[str] = []
@@ -39,7 +42,7 @@ class Text:
             if len(blocks) * _BLOCK > limits.DOCUMENT_CHARACTERS:
                 limit = f"{limits.DOCUMENT_CHARACTERS:,} characters"
                 raise LagerError(f"One JSON document can hold up to {limit}. Save it as JSON Lines.")
-        return "".join(blocks).removeprefix("\ufeff")
+        return "".join(blocks).removeprefix(MARK)
 
 
 @contextmanager
@@ -73,10 +76,8 @@ def _encoding(file: Any) -> str:
     beyond_ascii = re.findall(r"[^\0-\x7f]", sample.decode(errors="replace"))
     if beyond_ascii and 2 * beyond_ascii.count("\ufffd") <= len(beyond_ascii):
         return "utf-8"  # chardet would rule it out for one damaged byte
-    whole_words = re.search(rb"[\xa1-\xff]{4}", sample)  # a lone é is no Russian й
-    return (
-        chardet.detect(sample, include_encodings=_ENCODINGS + _OTHER_SCRIPTS * bool(whole_words))["encoding"] or "utf-8"
-    )
+    candidates = _ENCODINGS + _OTHER_SCRIPTS if _WHOLE_WORD.search(sample) else _ENCODINGS
+    return chardet.detect(sample, include_encodings=candidates)["encoding"] or "utf-8"
 
 
 def _decoded(file: Any, encoding: str) -> IO[str]:

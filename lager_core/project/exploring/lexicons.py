@@ -105,7 +105,7 @@ def usage(explorer: Explorer, word: str) -> list[Usage]:
 
 
 def is_seed(project: Project, aspect_id: int, word: str) -> bool:
-    return word in map(str.lower, _seeds(project, aspect_id))
+    return word in map(str.lower, project.aspects.get(aspect_id).seed_words)
 
 
 def set_banned(project: Project, word: str, banned: bool) -> None:
@@ -118,11 +118,7 @@ def set_banned(project: Project, word: str, banned: bool) -> None:
 
 def set_seed(project: Project, aspect_id: int, word: str, seed: bool) -> None:
     with project.database.transaction():
-        seeds = _seeds(project, aspect_id)
+        seeds = project.aspects.get(aspect_id).seed_words
         project.aspects.set_seed_words(aspect_id, [*(w for w in seeds if w.lower() != word), *[word] * seed])
         if seed:
             set_banned(project, word, False)
-
-
-def _seeds(project: Project, aspect_id: int) -> tuple[str, ...]:
-    return next(aspect.seed_words for aspect in project.aspects.all() if aspect.id == aspect_id)

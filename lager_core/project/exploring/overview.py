@@ -7,14 +7,15 @@ from typing import NamedTuple
 import polars as pl
 
 from annotations import agreement
+from annotations.agreement.reading import FEW, GOOD, percent
 from annotations.labels import SENTENCE
 from lager_core.explore.markup import Figure
 from lager_core.project import scoring, training
 from lager_core.project.exploring.explorer import Explorer
+from lager_core.wording import count
 
 _FIRST_REVIEWS = 10  # labelled, before a first model is worth it
 _NEW_LABELS = 50
-_LOW_KAPPA, _COMPARED = 0.667, 30
 
 
 class Step(NamedTuple):
@@ -78,7 +79,7 @@ class Overview:
             return Step("Train the first model", "It colours every review and finds each aspect's words.", "train")
         if set(active) != set(self.explorer.modelled):
             return Step("Retrain", "The aspects have changed since the model was trained.", "train")
-        if kappa is not None and kappa < _LOW_KAPPA and self.agreement.sentences >= _COMPARED:
+        if kappa is not None and kappa < GOOD and self.agreement.sentences >= FEW:
             return Step("See where annotators differ", agreement.advice(kappa), "agreement")
         if (new := training.new_labels(project)) >= _NEW_LABELS:
             return Step("Retrain", f"The model has not yet learned from {new:,} new labels.", "train")
@@ -100,8 +101,8 @@ class Overview:
         kappa, sentences = self.agreement.cohen_kappa, self.agreement.sentences
         if not sentences:
             return Figure("Annotator agreement", "–", "Needs two people on the same reviews")
-        shared = f"{self.agreement.observed:.0%} the same on {sentences:,} shared sentences"
-        meaning = shared if kappa is None else f"{agreement.grade(kappa).capitalize()}: {shared}"
+        shared = f"{percent(self.agreement.observed)} the same on {count(sentences, 'shared sentence')}"
+        meaning = shared if kappa is None or sentences < FEW else f"{agreement.grade(kappa).capitalize()}: {shared}"
         return Figure("Annotator agreement", f"κ {agreement.figure(kappa)}", meaning)
 
     def _model(self) -> Figure:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from annotations.consensus import consensus
+from annotations.consensus import consensus, rulings
 from annotations.labels import SENTENCE
 from lager_core.aspects.model import Segmentation
 from lager_core.corpus.batch import EXTRA, Batch, with_columns
@@ -102,9 +102,7 @@ def read(explorer: Explorer, review_id: str) -> Reading | None:
     if positions[0] < 0:
         return None
     has_answers = explorer.segmenter is not None or explorer.project.labels.last_id() > 0
-    if not has_answers:
-        return Reading(explorer, explorer.corpus.gather(positions), hidden=False)
-    return Reading(explorer, explorer.corpus.gather(positions), bool(explorer.hidden(positions)[0]))
+    return Reading(explorer, explorer.corpus.gather(positions), has_answers and bool(explorer.hidden(positions)[0]))
 
 
 def paste(explorer: Explorer, text: str) -> Reading:
@@ -119,13 +117,8 @@ def paste(explorer: Explorer, text: str) -> Reading:
 
 def labels_of(explorer: Explorer, review_ids: Sequence[str]) -> pl.DataFrame:
     """One label for each labelled sentence of these reviews: the ruling, else the viewer's own, else the majority's."""
-    annotations = explorer.project.annotations
-    labels = annotations.labels.current().filter(
-        pl.col("review_id").is_in(pl.Series(review_ids, dtype=pl.String).implode())
-    )
-    rulings = consensus(labels.filter(pl.col("mode") == "ruling"))
-    own = labels.filter(pl.col("annotator").eq_missing(explorer.viewer))
-    candidates = (
-        part.select(*SENTENCE, "aspect_id") for part in (rulings, own, consensus(annotations.trusted(labels)))
-    )
+    annotations, ids = explorer.project.annotations, pl.Series(review_ids, dtype=pl.String)
+    labels = annotations.labels.current().filter(pl.col("review_id").is_in(ids.implode()))
+    trusted, own = annotations.trusted(labels), labels.filter(pl.col("annotator").eq_missing(explorer.viewer))
+    candidates = [part.select(*SENTENCE, "aspect_id") for part in (rulings(trusted), own, consensus(trusted))]
     return pl.concat(candidates).unique(SENTENCE, keep="first")

@@ -29,7 +29,7 @@ def batches_to_predict(project: Project, source: Source) -> Iterator[Batch]:
     Every row gets an answer, so one without text has no sentences, and one that cannot be read is an error.
     """
     survey = survey_of(source)
-    plan = plan_import(project, survey, Choices(aspects=[], day_first=True))
+    plan = plan_import(project, survey, Choices(aspects=[], day_first=True)).checked()
     aspect_ids = {name: id for id, name in project.aspects.names().items() if id in project.settings.scales}
     for unrated in plan.layout.ratings.keys() - aspect_ids.keys():
         del plan.layout.ratings[unrated]
@@ -38,7 +38,6 @@ def batches_to_predict(project: Project, source: Source) -> Iterator[Batch]:
         for row, problem in reviews.select(ROW, PROBLEM).filter(pl.col(PROBLEM) != NO_TEXT).head(1).rows():
             raise LagerError(f"{survey.name}, row {row}: {problem}")
         for place, problem in slips.head(1).rows():
-            plan.checked()  # a doubt about a scale matters only if some ratings don't fit it
             progress.report(f"Cells taken as blank: {len(slips):,}. Row {reviews[place, ROW]}: {problem}")
         yield Batch.of(reviews.drop(ROW, PROBLEM))
 

@@ -53,7 +53,17 @@ def import_reviews(
         except BaseException:
             log.discard()
             raise
+    if report.known and not report.added and (unstored := _unstored_ratings(project, report.plan)):
+        report.plan.notes.append(
+            f"The project has no ratings for {', '.join(unstored)}, and stored reviews never change. "
+            "To have them, import this file into a new project, and then this project's exported labels."
+        )
     return report
+
+
+def _unstored_ratings(project: Project, plan: Plan) -> list[str]:
+    names = project.aspects.names()
+    return [aspect for aspect in plan.layout.ratings if aspect not in map(names.get, project.settings.scales)]
 
 
 def _store(

@@ -109,6 +109,9 @@ def test_the_only_accent_may_come_megabytes_in(saved):
     [
         ("text\nGood, cheap\nBad, dear\n", [("Good, cheap",), ("Bad, dear",)]),
         ("It was good.\nBad, and dear!\nFine.\n", [("It was good.",), ("Bad, and dear!",), ("Fine.",)]),
+        ("Feedback\nGood, cheap\nBad, dear\n", [("Good, cheap",), ("Bad, dear",)]),
+        ("text,2023,2024\nGood,4,5\n", [("Good", "4", "5")]),
+        ('id,text\n\ufeff1,"Good\n\ufeffbeer"\n', [("1", "Good\n\ufeffbeer")]),
         ("4,Good beer\n2,Bad beer\n", [("4", "Good beer"), ("2", "Bad beer")]),
         ('text\tstars\n"Good" beer\t4\n"Bad\t2\nFine\t3\n', [('"Good" beer', "4"), ('"Bad', "2"), ("Fine", "3")]),
         ("text;stars\nGood;4,5\nBad;1,5\n", [("Good", "4,5"), ("Bad", "1,5")]),
@@ -218,6 +221,6 @@ def test_a_damaged_byte_in_the_first_row_does_not_change_the_encoding(saved, tex
 
 
 def test_a_few_accents_are_western(saved):
-    words = ["é", "à", "café", "Müller", "größe", "año", "½", "£5", "5°", "it’s", "“ok”", "ÉTÉ", "ação", "Øl", "×2"]
+    words = ["é", "à", "café", "Müller", "größe", "año", "½", "£5", "5°", "it’s", "“ok”", "ÉTÉ", "ação", "Øl", "´´´´"]
     for text in (f"{a} {b}" for a in words for b in ["", *words[::4]]):
         assert read_table(saved("a.csv", f"id,text\n1,{text}\n".encode("cp1252")))["text"].item() == text

@@ -172,8 +172,15 @@ def test_five_stars_are_not_taken_for_five_of_ten(load, folder):
     load("text,stars\nA.,9\n")
     with pytest.raises(LagerError, match="seems to run 1–5"):
         load("text,stars\n" + "B.,5\nC.,4\n" * 5)
+    with pytest.raises(LagerError, match="seems to run 1–5"):
+        next(batches_to_predict(Project(folder), pl.DataFrame({"text": "B.", "stars": [5, 4] * 5})))
     load("text,stars\nD.,2\nE.,4\n")
     assert stored(folder, "overall") == [(9,), (2,), (4,)]
+
+
+def test_ratings_that_come_too_late_are_pointed_out(load):
+    load("id,text\n1,Good.\n")
+    assert "no ratings for overall" in load("id,text,stars\n1,Good.,5\n").lines()[-1]
 
 
 def test_ambiguous_dates_wait_for_the_user(load, folder):
