@@ -40,6 +40,9 @@ def _separator(head: str) -> str:
     if re.match(r'\ufeff?"?(?:(?i:text|feedback)|reviews?|comments?)"?[\r\n]+.', head):
         return _ONE_COLUMN
     (share, _), best = max(((evenness(separator), separator) for separator in _SEPARATORS), key=lambda pair: pair[0])
+    cut = [line for line in head.splitlines()[:5] if best in line]
+    if cut and grid.is_prose(cut[0]) and all(line.count(best) == line.count(best + " ") for line in cut):
+        return _ONE_COLUMN  # a review on each line, whose commas are its own
     return best if share >= 0.5 or re.match(rf"\S+{re.escape(best)}\S", head) else _ONE_COLUMN
 
 

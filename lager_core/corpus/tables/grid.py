@@ -33,6 +33,13 @@ def under_header(lines: Iterable[Line]) -> Iterator[Row]:
             yield _row(number, names, cells, problem)
 
 
+def is_prose(line: str) -> bool:
+    """Whether it reads as a review, rather than as names or a survey's question."""
+    line = line.strip()
+    is_long = any(len(clause.split()) >= 5 for clause in line.split(","))
+    return " " in line and (line.endswith((".", "!")) or (is_long and "?" not in line and not line.endswith(":")))
+
+
 def _is_filled(line: Line) -> bool:
     _, cells, problem = line
     check_width(len(cells))
@@ -51,7 +58,7 @@ def _header_place(rows: list[list[str]]) -> int:
 def _is_data(header: list[str]) -> bool:
     """Whether the file starts with its first review."""
     if len(header) == 1:
-        return " " in header[0] and header[0].rstrip().endswith((".", "!"))
+        return is_prose(header[0])
     numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in header)
     return 3 * numbers >= len(header) and "text" not in map(str.lower, header)
 
