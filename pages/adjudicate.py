@@ -4,16 +4,17 @@ import polars as pl
 import streamlit as st
 
 from lager_core.project import adjudicating, doubts, jobs, scoring
-from pages._ui import layout, session, url
+from lager_core.wording import count
+from pages._ui import layout, session
 from pages._ui.adjudicator import adjudicator
 from pages._ui.jobs import show_job
 from pages._ui.reveal import hidden_among, offer_reveal
 
-QUEUES = {"disagreements": "Disagreements", "doubts": "The model's doubts", "rulings": "Past rulings"}
+DISAGREEMENTS, DOUBTS, RULINGS = "Disagreements", "The model's doubts", "Past rulings"
 EMPTY = {
-    "disagreements": ("No disagreements to rule on", "Sentences that people label differently wait here.", "label"),
-    "doubts": ("The model doubts no label", "It agrees with every label that has no ruling, or is unsure.", None),
-    "rulings": ("No rulings yet", "Rulings can be looked over and changed here.", None),
+    DISAGREEMENTS: ("No disagreements to rule on", "Sentences that people label differently wait here.", "label"),
+    DOUBTS: ("The model doubts no label", "It agrees with every label that has no ruling, or is unsure.", None),
+    RULINGS: ("No rulings yet", "Rulings can be looked over and changed here.", None),
 }
 
 
@@ -34,28 +35,21 @@ session.require_lead()
 project = session.project()
 layout.header("Adjudicate", "Models learn from your ruling, else the majority. Rulings never change κ.", project)
 choice, notice = st.columns([3, 2], vertical_alignment="center")
-chosen = choice.segmented_control(
-    "Queue",
-    QUEUES,
-    format_func=QUEUES.__getitem__,
-    required=True,
-    label_visibility="collapsed",
-    **url.bound("queue", QUEUES, "disagreements"),
-)
-if chosen == "doubts":
+with choice:
+    chosen = layout.switch("view", EMPTY)
+if chosen == DOUBTS:
     queue = doubted()
 else:
-    queue = adjudicating.past_rulings(project) if chosen == "rulings" else adjudicating.disagreements(project)
+    queue = adjudicating.past_rulings(project) if chosen == RULINGS else adjudicating.disagreements(project)
 
 hidden = hidden_among(project, queue["review_id"].unique())
 visible = queue.filter(~pl.col("review_id").is_in(hidden.implode()))
 if len(hidden):
     with notice:
-        offer_reveal(
-            project, hidden, f"{len(queue) - len(visible):,} more are in reviews you have yet to label blind.", "queue"
-        )
+        note = f"{count(len(queue) - len(visible), 'sentence')} hidden: yours to label blind first."
+        offer_reveal(project, hidden, note, "queue")
 if len(visible):
-    adjudicator(project, visible, f"{chosen}-{len(hidden)}", shrinks=chosen != "rulings")
+    adjudicator(project, visible, f"{chosen}-{len(hidden)}", shrinks=chosen != RULINGS)
 elif len(hidden):
     text = "You have not labelled these reviews yourself. Label them first, or reveal them."
     layout.empty("These are in the blind pool", text, "label")

@@ -12,7 +12,7 @@ layout.header("Agreement", "How alike people label when they see no one else's a
 whole = summarise(project.annotations)
 if len(whole.annotators) < 2:
     text = "κ compares two people's blind labels. It appears soon after a second person starts labelling."
-    layout.empty("No agreement to measure yet", text, "label", "Label reviews")
+    layout.empty("No agreement to measure yet", text, "label")
     st.stop()
 
 mask = Mask(viewer.name, viewer.is_lead, hidden_among(project, whole.review_ids))

@@ -1,3 +1,5 @@
+"""The first screen, and a project's reviews, aspects and labels, in and out."""
+
 from pathlib import Path
 
 import streamlit as st
@@ -17,15 +19,5 @@ elif project is None or not len(project.corpus):
 else:
     layout.header("Data", "Reviews, aspects and labels, in and out.", project)
     upload.outcome()
-    reviews, aspects, labels = st.tabs(
-        ["Reviews", "Aspects", "Labels"], key="tab", on_change="rerun", bind="query-params"
-    )
-    if reviews.open:
-        with reviews:
-            stored.show(project)
-    if aspects.open:
-        with aspects:
-            edit_aspects(project)
-    if labels.open:
-        with labels:
-            labels_in_and_out(project)
+    views = {"Reviews": stored.show, "Aspects": edit_aspects, "Labels": labels_in_and_out}
+    views[layout.switch("view", views)](project)

@@ -20,11 +20,8 @@ def ranked(explorer: Explorer, aspect_id: int | None) -> pl.DataFrame:
         wanted = st.text_input(
             "Find an item", type="search", placeholder="Find an item", label_visibility="collapsed", **bound
         )
-        bound = url.bound("order", ORDERS, ORDERS[0], resets=["page", "item", "versus"])
         unrated = explorer.scale(aspect_id) is None
-        order = st.segmented_control(
-            "Order", ORDERS, required=True, disabled=unrated, label_visibility="collapsed", **bound
-        )
+        order = layout.switch("order", ORDERS, resets=["page", "item", "versus"], disabled=unrated)
     return items.ranking(explorer, aspect_id, worst_first=order == ORDERS[1], containing=wanted or "")
 
 
@@ -65,6 +62,6 @@ with right, st.spinner("Reading the reviews"):
     quoted = aspect_id if aspect_id != overall and aspect_id in explorer.modelled else None
     view.show(macros("items").profile(shown, quoted, with_model, url.here), "profile")
     if not explorer.segmenter:
-        layout.empty("No quotes yet", "A model finds each item's praise and complaints.", "train", "Train one")
+        layout.empty("No quotes yet", "A model finds each item's praise and complaints.", "train")
     if aspect_id:
         show_trend(shown, overall if overall and explorer.borrows_rating(aspect_id) else aspect_id)

@@ -1,3 +1,5 @@
+"""One key for each sentence."""
+
 from lager_core.project import jobs
 from pages._ui import layout, session
 from pages._ui.labeller import labeller

@@ -38,7 +38,7 @@ top = st.container(horizontal=True, vertical_alignment="center")
 with top:
     layout.header("Lexicons", "Each aspect's words, and those that mark each star.", explorer.project)
 if not explorer.segmenter:
-    layout.empty("No model yet", "Lexicons come from a model, which needs few labels or none.", "train", "Train one")
+    layout.empty("No model yet", "Lexicons come from a model, which needs few labels or none.", "train")
     st.stop()
 
 aspect_id = exploring.aspect_pills(explorer, explorer.modelled, resets=["star"])
@@ -50,8 +50,8 @@ show_job(explorer.project, retraining.JOB)
 if not exploring.ready(explorer, Explorer.has_lexicon):
     st.stop()
 
-bound = url.bound("form", FORMS, FORMS[0])
-form = top.segmented_control("Show as", FORMS, required=True, label_visibility="collapsed", **bound)
+with top:
+    form = layout.switch("form", FORMS)
 with st.spinner("Finding the words"):
     lists = lexicons.word_lists(explorer, aspect_id)
     view.show(macros("lexicons").cards(lists, form, url.here), "lexicons")

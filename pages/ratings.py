@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lager_core.project import rating
-from pages._ui import exploring, layout, session, url
+from pages._ui import exploring, layout, session
 from pages._ui.ratings import corpus, models, review
 
 explorer = exploring.explorer()
@@ -28,5 +28,4 @@ views = {
 }
 if session.viewer().is_lead:
     views["Download"] = lambda: corpus.download(project, rater)
-bound = url.bound("view", views, "One review", resets=["page"])
-views[st.segmented_control("View", views, required=True, label_visibility="collapsed", **bound) or "One review"]()
+views[layout.switch("view", views, resets=["page"])]()

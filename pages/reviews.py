@@ -10,6 +10,7 @@ from lager_core.project.exploring.explorer import Explorer
 from lager_core.project.exploring.search import Search
 from pages._ui import exploring, layout, session, url, view
 from pages._ui.reading import chosen_sentence, show_review, show_sentence
+from pages._ui.reveal import hidden_among
 from pages._ui.search import filters
 
 PAGE = 16
@@ -26,7 +27,7 @@ def browse(explorer: Explorer) -> None:
     hits = search.find(explorer, wanted)
     page = url.page(len(hits), PAGE)
     shown = excerpts.excerpts(explorer, search.best(hits, PAGE, (page - 1) * PAGE), wanted.aspect_id)
-    review_id = url.value("review", default=shown[0].review_id if shown else None)
+    review_id = url.value("review") or first_to_open(explorer, [each.review_id for each in shown])
     if review_id is None:
         layout.empty("No review matches", "Try fewer words or filters. End a word with * to find its other forms.")
         return
@@ -50,6 +51,12 @@ def browse(explorer: Explorer) -> None:
             layout.empty("No such review", "It may have been deleted.")
 
 
+def first_to_open(explorer: Explorer, review_ids: list[str]) -> str | None:
+    """The first whose answers may be shown, so that the page doesn't open on a blank one."""
+    hidden = hidden_among(explorer.project, pl.Series(review_ids, dtype=pl.String)) if explorer.segmenter else []
+    return min(review_ids, key=lambda id: id in hidden, default=None)
+
+
 def about_results(explorer: Explorer, wanted: Search, hits: pl.DataFrame) -> None:
     if wanted.asks_the_model(explorer):
         borrowed = wanted.aspect_id and wanted.rating is not None and explorer.borrows_rating(wanted.aspect_id)
@@ -69,7 +76,7 @@ def about_results(explorer: Explorer, wanted: Search, hits: pl.DataFrame) -> Non
 
 def paste(explorer: Explorer) -> None:
     if not explorer.segmenter:
-        layout.empty("No model yet", "A model can sort any review's sentences by aspect.", "train", "Train one")
+        layout.empty("No model yet", "A model can sort any review's sentences by aspect.", "train")
         return
     with st.form("paste", border=False):
         text = st.text_area("Review", placeholder="Paste a review. It is not stored.", label_visibility="collapsed")
@@ -87,7 +94,6 @@ def paste(explorer: Explorer) -> None:
 explorer = exploring.explorer()
 with st.container(horizontal=True, vertical_alignment="center"):
     layout.header("Reviews", "What each sentence is about, and why.", explorer.project)
-    bound = url.bound("mode", MODES, MODES[0], resets=["review", "sentence", "mark"])
-    mode = st.segmented_control("Mode", MODES, required=True, label_visibility="collapsed", **bound)
+    mode = layout.switch("mode", MODES, resets=["review", "sentence", "mark"])
 with st.spinner("Searching"):
     (paste if mode == MODES[1] else browse)(explorer)

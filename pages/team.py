@@ -1,4 +1,4 @@
-import streamlit as st
+"""Who labels what: people, assignment, gold reviews, flags and invitations."""
 
 from pages._ui import layout, session
 from pages._ui.team import assignment, flags, gold, invitations, people
@@ -7,15 +7,11 @@ session.require_lead()
 project = session.project()
 layout.header("Team", "Who labels what, and how well.", project)
 
-sections = {
+views = {
     "People": people.show,
     "Assignment": assignment.show,
     "Gold": gold.show,
     "Flags": flags.show,
     "Invitations": invitations.show,
 }
-tabs = st.tabs(list(sections), key="tab", on_change="rerun", bind="query-params")
-for tab, show in zip(tabs, sections.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(project)
+views[layout.switch("view", views)](project)

@@ -1,9 +1,7 @@
 """Retrain the aspect model, and see whether it helped."""
 
-import streamlit as st
-
 from lager_core.project import jobs, scoring
-from pages._ui import layout, session, url
+from pages._ui import layout, session
 from pages._ui.train import comparison, controls, quality, versions
 
 project = session.project()
@@ -23,6 +21,5 @@ else:
         "Versions": lambda: versions.show_all(project, version),
         "Other models": lambda: comparison.show(project),
     }
-    bound = url.bound("view", views, "Aspects")
-    views[st.segmented_control("View", views, required=True, label_visibility="collapsed", **bound) or "Aspects"]()
+    views[layout.switch("view", views)]()
 jobs.warm_up()

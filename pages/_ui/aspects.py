@@ -8,6 +8,7 @@ import streamlit as st
 from annotations.aspects import MAX_NAME, Aspect
 from lager_core import LagerError, Project
 from lager_core.project import aspect_edits
+from lager_core.wording import count
 from pages._ui import layout
 from pages._ui.text import literal
 
@@ -44,7 +45,7 @@ def _row(aspect: Aspect, summary: str) -> st.delta_generator.DeltaGenerator:
 
 def _summary(project: Project, aspect: Aspect, labels: int) -> str:
     scale = project.settings.scales.get(aspect.id)
-    parts = [f"{labels:,} label{'s' * (labels != 1)}", f"rated {scale}" if scale else "unrated"]
+    parts = [count(labels, "label"), f"rated {scale}" if scale else "unrated"]
     parts += [f"seed words: {', '.join(aspect.seed_words)}"] if aspect.seed_words else []
     return " · ".join([*parts, aspect.description or "no description yet"])
 

@@ -8,7 +8,6 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from lager_core import LagerError, Project
-from lager_core.corpus.tables import SUFFIXES as READABLE
 from lager_core.corpus.tables import csv_bytes
 from lager_core.project.label_export import SUFFIXES, Content, Format, export_labels, label_studio_form
 from lager_core.project.label_import import LabelImport, import_labels
@@ -29,19 +28,18 @@ _CONTENTS: dict[Content, str] = {
 
 
 def labels_in_and_out(project: Project) -> None:
-    incoming, outgoing = st.columns(2, gap="large")
-    with incoming:
-        layout.section("Import labels")
+    incoming, outgoing = st.columns([3, 2])
+    with incoming, st.container(key="card-upload", height="stretch"):
+        layout.section("Import labels", "Files from Lager, Label Studio or doccano.")
         _import(project)
-    with outgoing:
-        layout.section("Export labels")
+    with outgoing, st.container(key="card-export", height="stretch"):
+        layout.section("Export labels", "For a spreadsheet, a script or another tool.")
         _export(project)
 
 
 def _import(project: Project) -> None:
     with st.form("import-labels", border=False):
-        label = "Files from Lager, Label Studio or doccano"
-        uploads = st.file_uploader(label, [*READABLE, "zip"], accept_multiple_files=True)
+        uploads = st.file_uploader("Files of labels", accept_multiple_files=True, label_visibility="collapsed")
         with st.expander("Options"):
             add_aspects = st.checkbox("Add aspects that the project lacks")
             field = st.text_input("Label Studio field that holds the aspects", placeholder="Found by itself")

@@ -1,6 +1,6 @@
 """The look that every page shares. Text given to these functions is shown exactly as typed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import streamlit as st
@@ -8,9 +8,10 @@ import streamlit as st
 from lager_core import Project
 from lager_core.explore import markup
 from lager_core.explore.markup import Figure
+from pages._ui import url
 from pages._ui.text import literal
 
-__all__ = ["Figure", "chips", "empty", "figures", "header", "note", "section", "style"]
+__all__ = ["Figure", "chips", "empty", "figures", "header", "note", "section", "style", "switch"]
 
 _parts = markup.macros("parts")
 
@@ -26,6 +27,16 @@ def header(title: str, lead: str = "", project: Project | None = None) -> None:
     st.html(_parts.header(title, lead, "Synthetic sample" if project and project.settings.synthetic else ""))
 
 
+def switch(name: str, options: Collection[str], resets: Collection[str] = (), disabled: bool = False) -> str:
+    """A choice among a page's views, kept in the address under `name`. The first is the default."""
+    first = next(iter(options))
+    bound = url.bound(name, options, first, resets)
+    chosen = st.segmented_control(
+        name.title(), list(options), required=True, disabled=disabled, label_visibility="collapsed", **bound
+    )
+    return chosen or first
+
+
 def section(title: str, note: str = "") -> None:
     st.html(_parts.section(title, note))
 
@@ -39,7 +50,7 @@ def empty(title: str, text: str, page: str | None = None, label: str | None = No
     with st.container(key=f"empty-{title}", horizontal_alignment="center"):
         st.html(_parts.empty(title, text))
         if page:
-            label = literal(label or f"Go to {page.title()}")
+            label = literal(label or f"Open {page.title()}")
             st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:", icon_position="right")
 
 

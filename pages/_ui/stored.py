@@ -1,4 +1,4 @@
-"""The Data page's Reviews tab: adding, exporting and removing."""
+"""The Data page's Reviews view: adding, exporting and removing."""
 
 import time
 from collections.abc import Callable
@@ -10,8 +10,8 @@ import streamlit as st
 
 from lager_core import Project
 from lager_core.project import removing
-from lager_core.project.importing.report import count
 from lager_core.project.review_export import export_reviews
+from lager_core.wording import count
 from pages._ui import layout, upload, working
 from pages._ui.text import literal
 

@@ -12,8 +12,8 @@ from lager_core import Project
 from lager_core.corpus.intake.survey import Survey, survey_of
 from lager_core.errors import LagerError
 from lager_core.project.importing import Choices, import_reviews
-from lager_core.project.importing.report import count
 from lager_core.project.label_import import import_labels, is_label_export
+from lager_core.wording import count
 from pages._ui import layout, session, upload_form, working
 from pages._ui.text import literal
 

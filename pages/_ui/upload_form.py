@@ -14,7 +14,7 @@ from lager_core.corpus.intake.survey import Survey
 from lager_core.corpus.intake.topics import TOPICS, suggest_aspects
 from lager_core.errors import LagerError
 from lager_core.project.importing import Choices, Plan, plan_import, preview
-from lager_core.project.importing.report import count
+from lager_core.wording import count
 from pages._ui import layout
 from pages._ui.text import literal
 

@@ -134,7 +134,7 @@ def test_blind_reviews_show_no_answer_until_they_are_revealed(site, disputed, pa
 def test_aspects_are_edited_and_labels_go_in_and_out(site, disputed, page):
     project = disputed(1)
     page.goto(f"{site[1].url}/data?project={project.name}")
-    page.get_by_role("tab", name="Aspects").click()
+    page.get_by_role("radio", name="Aspects").click()
     page.get_by_role("button", name="Edit").first.click()
     page.get_by_role("dialog").get_by_role("textbox", name="Name").fill("colour")
     page.get_by_label("Description for annotators").fill("How it looks.")
@@ -145,7 +145,7 @@ def test_aspects_are_edited_and_labels_go_in_and_out(site, disputed, page):
     expect(page.get_by_text("Not used for labelling")).to_be_visible()
     assert [aspect.name for aspect in project.aspects.active()] == ["colour", NASTY]
 
-    page.get_by_role("tab", name="Labels").click()
+    page.get_by_role("radio", name="Labels").click()
     record = json.dumps({"text": project.corpus.read()["text"][0], "label": ["look"]}).encode()
     page.locator("input[type=file]").set_input_files({"name": "cy.jsonl", "mimeType": "text/plain", "buffer": record})
     page.get_by_role("button", name="Import labels").click()

@@ -132,7 +132,7 @@ def test_the_annotator_comes_from_the_sign_in(server, site):
 def test_the_lead_invites_and_revokes(server, new_page):
     lead, ann = new_page(), new_page()
     lead.request.get(server.lead_link, max_redirects=0)
-    lead.goto(f"{server.url}/team?project=ours&tab=Invitations")
+    lead.goto(f"{server.url}/team?project=ours&view=Invitations")
     lead.get_by_role("textbox", name="Name", exact=True).fill("Ann")
     lead.get_by_role("button", name="Make a link").click()
     link = lead.get_by_test_id("stCode").inner_text()

@@ -31,4 +31,4 @@ def test_no_view_fails_whatever_is_rated(tmp_path, monkeypatch, rated):
             app.query_params["view"] = view
             assert not app.run().exception, (view, trained)
             assert not rated or app.session_state["url-view"] == view
-            assert [button.label for button in app.button][:1] == ["Train again" if trained else "Train"][: len(rated)]
+            assert [button.label for button in app.button][:1] == ["Retrain" if trained else "Train"][: len(rated)]

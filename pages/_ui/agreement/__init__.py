@@ -9,6 +9,7 @@ import streamlit as st
 from annotations.agreement import Agreement, Mask, reading
 from annotations.agreement.reading import figure, grade, percent
 from lager_core import Project
+from lager_core.wording import count
 from pages._ui import layout, url
 from pages._ui.agreement import charts
 from pages._ui.layout import Figure
@@ -124,8 +125,8 @@ class Sections:
             charts.by_aspect(kappas, self._names)
 
     def _withheld(self, review_ids: pl.Series, key: str) -> None:
-        if count := len(review_ids):
-            note = f"Charts of aspects leave out {count:,} review{'s' * (count > 1)} that you have yet to label blind."
+        if len(review_ids):
+            note = f"Charts of aspects leave out {count(len(review_ids), 'review')} that you have yet to label blind."
             offer_reveal(self.project, review_ids, note, key)
 
 

@@ -9,6 +9,7 @@ import polars as pl
 import streamlit as st
 
 from annotations.agreement import Agreement, figure, grade
+from annotations.agreement.reading import FEW
 from annotations.aspects import AMBIGUOUS
 from lager_core.explore.colours import ACCENT, colour
 from pages._ui import charts
@@ -31,17 +32,23 @@ def confusion(pair: Agreement, names: Mapping[int, str], rows: str, columns: str
 def by_aspect(kappas: list[tuple[int, int, float | None]], names: Mapping[int, str]) -> None:
     rows = [
         {"aspect": names[id], "colour": colour(id), "labels": labels, "bar": max(kappa or 0, 0)}
-        | {"κ": f"{figure(kappa)} {grade(kappa)}" if kappa is not None else "undefined" if labels else "not used"}
+        | {"κ": _graded(kappa, labels)}
         for id, labels, kappa in kappas
     ]
     base = alt.Chart(pl.DataFrame(rows)).encode(
         alt.Y("aspect:N", sort=[names[id] for id, _, _ in kappas], title=None).axis(**_PLAIN),
-        alt.X("bar:Q", axis=None).scale(domain=[0, 1.45], nice=False),
+        alt.X("bar:Q", axis=None).scale(domain=[0, 1.55], nice=False),
         tooltip=["aspect:N", "κ:N", alt.Tooltip("labels:Q", format=",")],
     )
     bars = base.mark_bar(cornerRadiusEnd=3, height=14).encode(alt.Color("colour:N", scale=None))
     words = base.mark_text(align="left", dx=6, color=charts.ink(), fontSize=13).encode(text="κ:N")
     st.altair_chart((bars + words).properties(height=24 + 34 * len(rows)), width="stretch", alt="κ for each aspect")
+
+
+def _graded(kappa: float | None, labels: int) -> str:
+    if kappa is None:
+        return "undefined" if labels else "not used"
+    return f"{figure(kappa)} {grade(kappa) if labels >= FEW else '(few labels)'}"
 
 
 def matrix(agreement: Agreement, people: list[str]) -> None:

@@ -75,7 +75,8 @@ class Screen {
   training({ state, stage, done, version, new_labels: fresh }) {
     const running = state === "running";
     const note = running ? stage : version ? `Model ${version}` : "";
-    const label = running ? "Cancel" : `${version ? "Retrain" : "Train"} · ${counted(fresh, "new label")}`;
+    const verb = version ? "Retrain" : "Train";
+    const label = running ? "Cancel" : fresh ? `${verb} · ${counted(fresh, "new label")}` : verb;
     this.fill(".training", running, () => [
       h("span.muted", {}),
       running && h("progress", { "aria-label": "Training" }),

@@ -22,7 +22,7 @@ _TASKS = {"Overall stars": "stars", "Aspect ratings": "ratings"}
 
 def train_button(project: Project, rater: Rater | None) -> None:
     st.button(
-        "Train again" if rater else "Train",
+        "Retrain" if rater else "Train",
         type="secondary" if rater else "primary",
         disabled=jobs.is_running(project, _TRAINING),
         on_click=jobs.start,

@@ -68,4 +68,6 @@ def _checks(project: Project) -> None:
             annotations.change_plan(test_size=size, spot_check_every=every)
             st.toast("Saved.")
     layout.note("After a round, a newcomer sees their mistakes. If they fail, they can try other gold reviews.")
-    st.page_link("pages/data.py", label="Write the guidelines", icon=":material/edit:", query_params={"tab": "Aspects"})
+    st.page_link(
+        "pages/data.py", label="Write the guidelines", icon=":material/edit:", query_params={"view": "Aspects"}
+    )

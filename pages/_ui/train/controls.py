@@ -8,6 +8,7 @@ from lager_core import Project
 from lager_core.project import jobs, retraining, training
 from lager_core.project.recipe import MODELS, MODES
 from lager_core.project.versions import Version
+from lager_core.wording import count
 from pages._ui import layout, session
 from pages._ui.jobs import show_job
 from pages._ui.text import literal
@@ -17,7 +18,7 @@ def show(project: Project, version: Version | None) -> None:
     new, busy = training.new_labels(project), jobs.is_running(project, retraining.JOB)
     verb = "Retrain" if version else "Train"
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = f"{verb} with {new:,} new label{'s' * (new != 1)}" if new else verb
+        label = f"{verb} with {count(new, 'new label')}" if new else verb
         st.button(label, type="primary", disabled=busy, on_click=retraining.start, args=(project,))
         if session.viewer().is_lead and st.button("Model and seed words", disabled=busy, icon=":material/tune:"):
             _settings(project)
@@ -29,7 +30,7 @@ def show(project: Project, version: Version | None) -> None:
 def describe(version: Version) -> str:
     facts = version.facts
     model, mode = MODELS[version.model], MODES[facts["recipe"]["mode"]].lower()
-    labels = f": {facts['labels']:,} labels in {facts['labelled_reviews']:,} reviews"
+    labels = f": {count(facts['labels'], 'label')} in {count(facts['labelled_reviews'], 'review')}"
     text = f"{model}, {mode}{'' if facts['recipe']['mode'] == 'unsupervised' else labels}."
     return text + (
         " Trained without the pretrained encoder." if version.model == "context" and not facts["encoded"] else ""

@@ -10,6 +10,7 @@ from lager_core.explore.colours import ACCENT
 from lager_core.project import scoring
 from lager_core.project.scoring import Score
 from lager_core.project.versions import Version
+from lager_core.wording import count
 from pages._ui import charts, layout
 from pages._ui.jobs import show_job
 from pages._ui.layout import Figure
@@ -25,10 +26,6 @@ def headline(project: Project, version: Version) -> pl.DataFrame | None:
         show_job(project, scoring.JOB)
         return None
     if not (score := Score.of(judged)).enough:
-        st.info(
-            f"Too few blind labels to score this version: {score.sentences:,} sentences in {score.reviews:,} reviews. "
-            f"It takes {scoring.FEWEST_SENTENCES} in {scoring.FEWEST_REVIEWS}. Label some more, then retrain."
-        )
         return None
     low, high = score.accuracy_interval
     spread = "{:.2f} to {:.2f}".format(*score.kappa_interval) if score.kappa_interval else "Agreement beyond chance"
@@ -71,7 +68,7 @@ def by_aspect(project: Project, version: Version, judged: pl.DataFrame | None) -
             "Recall": (right_answers / pl.Series(counts.sum(axis=1))).fill_nan(None),
             "Sentences": counts.sum(axis=1),
         }
-        bar = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=125)
+        bar = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=105)
         bars = {"Precision": bar, "Recall": bar}
         st.dataframe(pl.DataFrame(table), hide_index=True, column_config=bars, height="content", placeholder="–")
     return None
@@ -118,8 +115,12 @@ def _change(project: Project, version: Version, judged: pl.DataFrame) -> Figure:
 
 
 def _unscored(project: Project, version: Version) -> None:
-    if scoring.is_scored(version):
-        text = "Blind labels on a few more reviews will show where the model goes wrong."
-        layout.empty("No score yet", text, "label", "Label reviews")
+    if (judged := scoring.judged(project, version)) is not None:
+        score = Score.of(judged)
+        text = (
+            f"A score takes {scoring.FEWEST_SENTENCES} sentences in {scoring.FEWEST_REVIEWS} reviews, labelled blind. "
+            f"This version had {score.sentences:,} in {count(score.reviews, 'review')}. Label more, then retrain."
+        )
+        layout.empty("Too few blind labels for a score", text, "label")
     elif not scoring.is_scoring(project):
         st.button("Score this version", on_click=scoring.start_scoring, args=(project, True))

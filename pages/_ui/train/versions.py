@@ -37,8 +37,9 @@ def show_changes(project: Project, version: Version) -> None:
         for aspect_id, gained, lost in found.words.filter(pl.concat_list("gained", "lost").list.len() > 0).rows():
             with st.container(gap="xsmall"):
                 layout.chips({aspect_id: names[aspect_id]})
-                parts = (f"{way}: {', '.join(words)}." for way, words in (("More", gained), ("Less", lost)) if words)
-                layout.note(" ".join(parts))
+                for way, words in (("Gained", gained), ("Lost", lost)):
+                    if words:
+                        layout.note(f"{way}: {', '.join(words)}")
     return None
 
 
@@ -46,6 +47,7 @@ def show_all(project: Project, in_use: Version) -> None:
     for version in reversed(project.versions.all()):
         with st.container(border=True):
             about, action = st.columns([5, 1], vertical_alignment="center")
+            action = action.container(horizontal=True, horizontal_alignment="right")
         with about:
             seeds = (f"{name}: {', '.join(words)}" for name, *words in version.facts["guidance"]["seed_words"] if words)
             when = f"{datetime.fromtimestamp(version.created):%d %b %Y, %H:%M}"
