@@ -16,6 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 .venv/.run: requirements.txt pyproject.toml
+	@echo "Installing into .venv. This takes a few minutes, once."
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
