@@ -9,7 +9,7 @@ from lager_core import progress
 from lager_core.aspects.chain import GAPS, Chain, likelihoods
 from lager_core.aspects.descent import descend
 from lager_core.aspects.examples import Examples, Guidance
-from lager_core.aspects.features import ALONE, FIRST, LAST
+from lager_core.aspects.features import ALONE, FIRST, LAST, SHAPE
 from lager_core.aspects.linear import LinearMap, Weights
 from lager_core.aspects.meaning import Meaning, unit
 from lager_core.aspects.model import STARS, star_shares
@@ -30,25 +30,32 @@ _SHARPEN = 1.3  # makes up for what the penalty shrinks
 class Base:
     weights: Weights
     transitions: np.ndarray  # (GAPS, K, K) logarithms
-    phi: np.ndarray  # (V, K, STARS) over the meaning's words
+    cues: np.ndarray  # (V, K) how strongly each of the meaning's words, by itself, points to each aspect
+    phi: np.ndarray  # (V, K, STARS)
 
     def blank(self) -> "Base":
         """One that knows nothing of the aspects, for learning from labels alone."""
         zeros = (np.zeros_like(part) for part in (self.weights.vectors, self.weights.hashed, self.weights.shape))
-        return Base(Weights(*zeros), np.zeros_like(self.transitions), self.phi)
+        return Base(Weights(*zeros), np.zeros_like(self.transitions), np.zeros_like(self.cues), self.phi)
 
 
 def learn_base(sample: Examples, meaning: Meaning, guidance: Guidance) -> Base:
     """EM labels the sample, held to the seed words throughout; a linear student then learns those labels."""
     progress.report("Finding the aspects from their seed words")
     tokens = sample.tokens.compact()
-    linear = LinearMap(tokens, meaning)
+    linear = LinearMap(tokens, meaning, np.zeros((len(meaning.words), 0), np.float32))
     anchor = _anchor(tokens, linear.features.words, meaning, guidance)
     beliefs, transitions, places = _expectation_maximisation(tokens, anchor, linear.features.shape)
     progress.report("Learning each aspect's words")
     student = _student(linear, beliefs)
-    weights = Weights(student.vectors, student.hashed, places + student.shape)
-    return Base(weights, np.log(transitions), _sentiment_words(sample, meaning, beliefs))
+    weights = Weights(student.vectors, student.hashed, np.pad(places, ((0, places.shape[1]), (0, 0))))
+    cues = student.theta(meaning.words, meaning) * meaning.importance[:, None]
+    return Base(
+        weights,
+        np.log(transitions),
+        cues - cues.mean(axis=1, keepdims=True),
+        _sentiment_words(sample, meaning, beliefs),
+    )
 
 
 def _anchor(tokens: Tokens, bags: sp.csr_array, meaning: Meaning, guidance: Guidance) -> np.ndarray:
@@ -93,7 +100,7 @@ def _student(linear: LinearMap, beliefs: np.ndarray) -> Weights:
     """Logistic regression on the words alone: the chain already knows how common each aspect is, and where."""
     prior = np.log(_shares(beliefs.sum(axis=0) + 1))
     penalty = np.full((linear.size, 1), _STUDENT_PENALTY, np.float32)
-    penalty[-linear.features.shape.shape[1] :] = 1e9
+    penalty[-SHAPE:] = 1e9
 
     def loss(free: np.ndarray) -> tuple[float, np.ndarray]:
         chances, pull = likelihoods(linear.scores(free) + prior), penalty * free

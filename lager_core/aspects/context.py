@@ -10,12 +10,13 @@ from lager_core.aspects.base import Base
 from lager_core.aspects.chain import Chain, likelihoods
 from lager_core.aspects.examples import Examples, Guidance
 from lager_core.aspects.features import Features, forms
-from lager_core.aspects.head import SLIP, fit_head
-from lager_core.aspects.meaning import Meaning
+from lager_core.aspects.head import fit_head
+from lager_core.aspects.meaning import UNKNOWN, Meaning
 from lager_core.aspects.model import STARS, Segmentation
 from lager_core.aspects.vocabulary import rows_for, without
 from lager_core.corpus.tokens import Tokens, lookup
 
+_SURPRISE = 0.02  # the share of labels that nothing in the text foretells
 _SUMMARY_CHANCE = 0.4  # below it, the review is taken not to discuss the aspect
 _SENTIMENT_BONUS = 0.02  # only a tie-break: a summary must first be about its aspect
 
@@ -28,6 +29,7 @@ class ContextModel:
     banned: list[str]
     importance: np.ndarray  # (V,)
     known: np.ndarray  # (V, K + 1) the weights of `words`; any other word has only those of its form
+    cues: np.ndarray  # (V, K)
     hashed: np.ndarray  # (BUCKETS, K + 1)
     shape: np.ndarray
     transitions: np.ndarray  # (GAPS, K, K)
@@ -39,7 +41,7 @@ class ContextModel:
         head = fit_head(Examples(tokens, labelled.sentiment, labelled.labels), meaning, base)
         known = head.weights.theta(meaning.words, meaning)
         hashed = head.weights.hashed.astype(np.float16)
-        parts = meaning.importance, known, hashed, head.weights.shape, head.transitions, base.phi
+        parts = meaning.importance, known, base.cues, hashed, head.weights.shape, head.transitions, base.phi
         return ContextModel(meaning.words, guidance.banned_words, *parts)
 
     @property
@@ -54,10 +56,10 @@ class ContextModel:
         """The ratings choose between sentences for a summary. They never change a sentence's aspect."""
         tokens = without(tokens, self.banned)
         importance, weights = self._describe(tokens.words)
-        features = Features.of(tokens, importance)
+        features = Features.of(tokens, importance, rows_for(tokens.words, self.words, self.cues))
         scores = features.scores(weights, self._hashed, self.shape)
         beliefs = Chain(tokens).posterior(likelihoods(scores[:, :-1]), np.exp(self.transitions))
-        probabilities = (beliefs + np.float32(SLIP)) / np.float32(1 + SLIP * beliefs.shape[1])
+        probabilities = (1 - _SURPRISE) * beliefs + _SURPRISE / beliefs.shape[1]
         ambiguous = (1 + np.tanh(scores[:, -1] / 2)) / 2
         chances = beliefs * (1 - ambiguous[:, None])
         merit = np.where(chances >= _SUMMARY_CHANCE, chances, 0)
@@ -71,7 +73,7 @@ class ContextModel:
         new = places < 0
         weights = self.known[places]
         weights[new] = forms(words.filter(new)) @ self._hashed
-        return np.where(new, np.float32(1), self.importance[places]), weights
+        return np.where(new, np.float32(UNKNOWN), self.importance[places]), weights
 
     @cached_property
     def _hashed(self) -> np.ndarray:

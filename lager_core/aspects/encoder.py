@@ -39,13 +39,14 @@ def _download() -> Path | None:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     for done, name in enumerate(FILES):
-        if not isinstance(path := try_to_load_from_cache(REPOSITORY, name), str):
+        path = try_to_load_from_cache(REPOSITORY, name)
+        if not isinstance(path, str):
             progress.report("Downloading the encoder (23 MB, once)", done / len(FILES))
             try:
                 path = hf_hub_download(REPOSITORY, name)
             except OSError:
                 return None
-    return Path(path).parents[1]
+    return Path(str(path)).parents[1]
 
 
 def load(folder: Path) -> Encoder:

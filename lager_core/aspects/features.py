@@ -13,6 +13,7 @@ from lager_core.corpus.tokens import Tokens, offsets, owners
 HASH_BITS = 18
 BUCKETS = 1 << HASH_BITS
 CONSTANT, FIRST, LAST, ALONE = range(4)  # columns of `Features.shape`; length and position follow
+SHAPE = 10
 _OPENING_WORDS = 4
 _WORD_WEIGHT, _FORM_WEIGHT, _PAIR_WEIGHT, _OPENER_WEIGHT = 0.6, 1.3, 0.8, 0.45  # larger ones are penalised less
 _MIX = np.uint32(0x9E3779B1)
@@ -23,13 +24,17 @@ class Features:
     words: sp.csr_array  # (S, V) over the tokens' own vocabulary
     pairs: sp.csr_array  # (S, BUCKETS) each word with the one before
     openers: sp.csr_array  # (S, BUCKETS) the first few words
-    shape: np.ndarray  # (S, 10) the sentence's place in its review, and its length
+    shape: np.ndarray  # (S, SHAPE + C) the sentence's place and length, then its strongest cue for each aspect
 
     @staticmethod
-    def of(tokens: Tokens, importance: np.ndarray) -> "Features":
+    def of(tokens: Tokens, importance: np.ndarray, cues: np.ndarray) -> "Features":
+        """`importance` (V,) and `cues` (V, C) are over the tokens' vocabulary."""
         codes = _codes(tokens.words)[tokens.ids]
         return Features(
-            bag_of_words(tokens, importance), _pairs(tokens, codes), _openers(tokens, codes), _shape(tokens)
+            bag_of_words(tokens, importance),
+            _pairs(tokens, codes),
+            _openers(tokens, codes),
+            np.hstack([_shape(tokens), _strongest(tokens, cues)]),
         )
 
     def scores(self, theta: np.ndarray, hashed: np.ndarray, shape: np.ndarray) -> np.ndarray:
@@ -100,3 +105,10 @@ def _shape(tokens: Tokens) -> np.ndarray:
     length = 0.6 * (np.log1p(np.diff(tokens.sentence_offsets)) - 2.4)
     columns = [np.ones(len(review)), several & (rank == 0), several & (rank == count - 1), ~several, length, *fifths]
     return np.array(columns, np.float32).T
+
+
+def _strongest(tokens: Tokens, cues: np.ndarray) -> np.ndarray:
+    """A soft maximum over the words, which a long sentence does not water down as it does their sum."""
+    strongest = np.log1p(word_counts(tokens) @ np.exp(2 * cues.clip(max=20))) / 2
+    size = cues.shape[1]
+    return strongest @ (np.eye(size) - 1 / max(size, 1)).astype(np.float32)  # less each row's mean

@@ -7,7 +7,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from lager_core.aspects.features import BUCKETS, Features, forms
-from lager_core.aspects.meaning import Meaning
+from lager_core.aspects.meaning import UNKNOWN, Meaning
 from lager_core.aspects.vocabulary import rows_for
 from lager_core.corpus.tokens import Tokens
 
@@ -16,7 +16,7 @@ from lager_core.corpus.tokens import Tokens
 class Weights:
     vectors: np.ndarray  # (D, K) on the directions of word meaning
     hashed: np.ndarray  # (BUCKETS, K) on word forms, pairs and openers
-    shape: np.ndarray  # (10, K)
+    shape: np.ndarray  # (SHAPE + C, K)
 
     def theta(self, words: pl.Series, meaning: Meaning) -> np.ndarray:
         """(len(words), K) meaning and form are both linear in the word, so they fold into one weight."""
@@ -26,9 +26,11 @@ class Weights:
 class LinearMap:
     """From a matrix of free weights, (size, K), to the scores of some sentences, and back."""
 
-    def __init__(self, tokens: Tokens, meaning: Meaning) -> None:
+    def __init__(self, tokens: Tokens, meaning: Meaning, cues: np.ndarray) -> None:
+        """`cues` (V, C) are over the meaning's words."""
         tokens = tokens.compact()
-        features = Features.of(tokens, rows_for(tokens.words, meaning.words, meaning.importance, missing=1))
+        importance = rows_for(tokens.words, meaning.words, meaning.importance, missing=UNKNOWN)
+        features = Features.of(tokens, importance, rows_for(tokens.words, meaning.words, cues))
         spelling, phrases = forms(tokens.words), features.pairs + features.openers
         uses = np.bincount(phrases.indices, minlength=BUCKETS) + (spelling > 0).T @ tokens.counts()
         self._buckets = np.flatnonzero(uses > 1)  # what was seen once teaches little, and there is a lot of it

@@ -1,6 +1,5 @@
 """What words mean, as vectors: learned from the company they keep in the corpus, and from the encoder."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,17 +14,14 @@ from lager_core.aspects.vocabulary import commonest, rows_for, word_counts
 from lager_core.corpus.tokens import Tokens
 from lager_core.corpus.words import words_of
 
-
-def P(n, d):
-    return type(d)(os.environ.get(n, d))
-
-
+UNKNOWN = 0.7  # the importance of a word outside the vocabulary
 _VOCABULARY = 30_000
 _CONTEXT_WORDS = 5_000
-_CORPUS_WIDTH = P("CW", 96)
-_ENCODER_WIDTH = P("EW", 96)
-_ENCODED_WORDS = P("NW", 7_000)
-_ENCODED_SENTENCES = P("NS", 4_000)
+_FEW_SENTENCES = 5  # the company of a word seen this often counts half
+_CORPUS_WIDTH = 96
+_ENCODER_WIDTH = 96
+_ENCODED_WORDS = 7_000
+_ENCODED_SENTENCES = 4_000
 
 
 @dataclass(frozen=True)
@@ -47,11 +43,13 @@ def learn_meaning(sample: Tokens, names: list[str], encode: Encoder | None) -> M
     present = word_counts(sample).copy()
     present.sum_duplicates()
     present.data[:] = 1
-    rarity = np.log((1 + sample.n_sentences) / (1 + present.sum(axis=0))) + 1
+    seen = present.sum(axis=0)
+    rarity = np.log((1 + sample.n_sentences) / (1 + seen)) + 1
     importance = ((rarity / (np.log1p(sample.n_sentences) + 1)) ** 0.75).astype(np.float32)
     chosen = np.sort(np.random.default_rng(0).permutation(sample.n_sentences)[:_ENCODED_SENTENCES])
     bags = bag_of_words(sample, importance)[chosen]
-    sources = [_standardised(_from_company(present), bags)]
+    reliability = (seen / (seen + _FEW_SENTENCES)).astype(np.float32)
+    sources = [_standardised(_from_company(present) * reliability[:, None], bags)]
     if encode:
         sources.append(_standardised(_from_encoder(encode, sample, chosen, bags, sources[0]), bags))
     return Meaning(sample.words, importance, np.hstack(sources), encode is not None)
@@ -90,7 +88,7 @@ def _from_encoder(
     axes = _principal_axes(target, _ENCODER_WIDTH)
     target = target @ axes
 
-    known = np.hstack([alone, P("CO", 0.5) * company])
+    known = np.hstack([alone, company / 2])
     summed = bags @ known
     summed -= summed.mean(axis=0)
     as_is = np.pad(axes, ((0, company.shape[1]), (0, 0))) / 2

@@ -1,6 +1,5 @@
 """The paper's three ways to learn θ and φ (section IV)."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,20 +19,13 @@ from lager_core.aspects.vocabulary import commonest, seed_hits, without, word_co
 from lager_core.corpus.parallel import map_shards
 from lager_core.corpus.tokens import Tokens
 
-
-def P(n, d):
-    return type(d)(os.environ.get(n, d))
-
-
 _VOCABULARY = 10_000
-_SAMPLE_ROUNDS, _CORPUS_ROUNDS, _STEPS = P("SR", 8), P("CR", 3), P("STEPS", 4)
-_PENALTY = P("PEN", 5e-4)  # λ, against the mean loss of a sentence
-_MARGIN_PENALTY = P("HP", 8.0)  # λ, against the summed hinge
-_MARGIN_STEPS = 150
+_SAMPLE_ROUNDS, _CORPUS_ROUNDS, _STEPS = 8, 3, 4
+_PENALTY = 5e-4  # λ, against the mean loss of a sentence
+_MARGIN_PENALTY = 8.0  # λ, against the summed hinge
+_MARGIN_STEPS, _MARGIN_RATE = 150, 0.15
 _PHI_PENALTY = 4.0  # φ's λ over θ's: each star sees a fraction of the sentences
-_EQUAL_SAY = P(
-    "HALF", 2000.0
-)  # this many labels weigh as much as the whole corpus, so a few don't drown in a large one
+_EQUAL_SAY = 2_000  # this many labels weigh as much as the whole corpus, so a few don't drown in a large one
 
 
 @dataclass(frozen=True)
@@ -95,7 +87,7 @@ def max_margin(labelled: Examples, guidance: Guidance, slack: int | None) -> Pap
     for step in range(1, _MARGIN_STEPS + 1):  # averaged AdaGrad: a line search stalls on the hinge's corners
         gradient = hinge_loss(people, slack, weights)[1] + penalty * weights
         squares += gradient**2
-        weights -= P("LR", 0.15) * gradient / (np.sqrt(squares) + 1)
+        weights -= _MARGIN_RATE * gradient / (np.sqrt(squares) + 1)
         mean += (weights - mean) * 4 / (step + 3)
     return PaperModel.of(words, mean, slack)
 
@@ -154,7 +146,7 @@ class _Ascent:
     def maximise(
         self, parts: Sequence[Callable[[], Design]], labels: list[np.ndarray], start: np.ndarray, steps: int
     ) -> np.ndarray:
-        curvature = self.frequency[:, None, None] * np.float32([1, *[0.2] * STARS]) + _penalties(_PENALTY)
+        curvature = self.frequency[:, None, None] * np.array([1, *[1 / STARS] * STARS]) + _penalties(_PENALTY)
         return descend(self._objective(parts, labels), start, curvature.astype(np.float32), steps)
 
     def _objective(

@@ -28,7 +28,7 @@ from lager_core.project.versions import Version
 
 T = TypeVar("T")
 
-_REVISION = 1  # raise it when the meaning or the base would come out differently: cached ones are then made again
+_REVISION = 2  # raise it when the meaning or the base would come out differently: cached ones are then made again
 _KEPT = 3  # of each kind
 _MEANING_SENTENCES, _BASE_SENTENCES, _RESTART_SENTENCES = 220_000, 60_000, 25_000
 
