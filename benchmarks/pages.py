@@ -67,8 +67,8 @@ def main(folder: str | None = None) -> None:
             report(f"page {name}", first_seconds=first[name], seconds=seconds(page, link.click))
         seconds(page, links["Reviews"].click)
         for words in SEARCHES:
-            (box := page.get_by_role("textbox", name="Search")).fill(words)
-            report(f"search {words}", seconds=seconds(page, lambda box=box: box.press("Enter")))
+            page.get_by_role("textbox", name="Search").fill(words)
+            report(f"search {words}", seconds=seconds(page, lambda: page.keyboard.press("Enter")))
         report("server", mb=psutil.Process(server.pid).memory_info().rss // 2**20)
         page.close()
         copy, out = server.project.folder, server.project.folder.parent

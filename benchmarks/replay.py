@@ -28,8 +28,8 @@ def keys(reviews: Examples, reading: Segmentation) -> float:
     wrong = (np.where(doubted, AMBIGUOUS, reading.aspects) != reviews.labels) & (reviews.labels != UNLABELLED)
     confidence, pressed = np.where(doubted, reading.ambiguous, reading.probabilities.max(axis=1)), 0
     for first, last in pairwise(reviews.tokens.review_offsets):
-        by_doubt, cursor = list(np.argsort(confidence[first:last], kind="stable")), 0
-        for sentence in np.flatnonzero(wrong[first:last]):
+        by_doubt, cursor = np.argsort(confidence[first:last], kind="stable").tolist(), 0
+        for sentence in np.flatnonzero(wrong[first:last]).tolist():
             pressed += 1 + min(sentence - cursor, 1 + by_doubt.index(sentence))  # arrows, or Space
             by_doubt.remove(sentence)
             cursor = sentence + 1

@@ -5,7 +5,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from annotations.accounts import Role
 from lager_core import Project
 from lager_core.project.backup import backup
 from lager_core.project.sample import create_sample
@@ -26,26 +28,30 @@ class Served:
     project: Project
     url: str
     pid: int
+    started: float  # by `time.perf_counter`
 
-    def invitation(self, name: str) -> str:
+    def invitation(self, name: str, role: Role = "annotator") -> str:
         folder = self.project.folder
-        return f"{self.url}?invite={Site(folder).accounts(folder).invite(name)}"
+        return f"{self.url}?invite={Site(folder).accounts(folder).invite(name, role)}"
 
 
 @contextmanager
-def served(folder: Path | None) -> Iterator[Served]:
+def served(folder: Path | None, prepare: Callable[[Project], None] | None = None) -> Iterator[Served]:
     """With sign-in. With no folder, the synthetic sample."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         copy = Path(scratch, "project")
         project = Project(backup(Project(folder), copy)) if folder else create_sample(copy)
         if folder and (folder / "cache").is_dir():
             shutil.copytree(folder / "cache", project.cache, dirs_exist_ok=True)
+        if prepare:
+            prepare(project)
+        started = time.perf_counter()
         command = [sys.executable, "-m", "lager_core", "serve", os.fspath(copy), "--team", "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
             try:
                 assert server.stdout
                 url = next(word for word in server.stdout.readline().split() if word.startswith("http"))
-                yield Served(project, url, server.pid)
+                yield Served(project, url, server.pid, started)
             finally:
                 server.kill()
 

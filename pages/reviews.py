@@ -53,7 +53,7 @@ def browse(explorer: Explorer) -> None:
 
 def first_to_open(explorer: Explorer, review_ids: list[str]) -> str | None:
     """The first whose answers may be shown, so that the page doesn't open on a blank one."""
-    hidden = hidden_among(explorer.project, pl.Series(review_ids, dtype=pl.String)) if explorer.segmenter else []
+    hidden = hidden_among(explorer.project, pl.Series(review_ids if explorer.segmenter else [], dtype=pl.String))
     return min(review_ids, key=lambda id: id in hidden, default=None)
 
 

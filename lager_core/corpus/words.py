@@ -31,11 +31,12 @@ def tokenise(reviews: pl.DataFrame) -> Tokens:
     texts = _sentence_texts(reviews)
     runs = texts.str.replace_many(_DETACHED).str.split(" ")
     distinct = pl.Categories.random()
-    codes = runs.explode().cast(pl.Categorical(distinct))
+    coded = runs.explode().cast(pl.Categorical(distinct))  # Polars empties `distinct` when this is dropped
+    codes = coded.to_physical().to_numpy()
     spelled = words_of(distinct.to_series().fill_null(""))
     flat = spelled.explode().drop_nulls()
     words = flat.unique().sort().rename("")
-    run_offsets, codes = offsets(spelled.list.len().to_numpy()), codes.to_physical().to_numpy()
+    run_offsets = offsets(spelled.list.len().to_numpy())
     return Tokens(
         words,
         lookup(flat, words)[ranges(run_offsets, codes)],

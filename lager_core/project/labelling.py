@@ -98,7 +98,7 @@ def _work(project: Project, queue: Queue, annotator: str, *, has_model: bool, op
         assignments.renew(annotator)
     queue.fill_requests(size)
     count = len(assignments.held(annotator))
-    if count <= size * 2 // 3:
+    if count <= size * 2 // 3 and len(project.corpus):
         instructive = has_model and project.annotations.plan.order == "instructive"
         queue.fill(size, _instructive(project, size - count) if instructive else ())
     return assignments.held(annotator)

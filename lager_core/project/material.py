@@ -80,6 +80,10 @@ class Material:
         """Reviews drawn at random, with about this many sentences in all, and without their labels."""
         total = sum(shard.tokens().n_sentences for shard in self.corpus.shards)
         positions = self.corpus.sample(1 + sentences * len(self.corpus) // max(total, 1), seed)
+        return self.examples(positions)
+
+    def examples(self, positions: np.ndarray) -> Examples:
+        """These reviews, without their labels."""
         return _examples(self.corpus.gather(positions, rating_columns(self.settings)), self.settings, self.aspect_ids)
 
     def rest(self) -> Parts:

@@ -1,6 +1,5 @@
 """Every model of a task, side by side on a project's reviews."""
 
-import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,14 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lager_core import progress
-from lager_core.aspects.examples import UNLABELLED, Examples, Mode
+from lager_core import json_cache, progress
+from lager_core.aspects.examples import Examples, Mode
 from lager_core.corpus.parallel import map_shards
 from lager_core.corpus.shard import Shard
 from lager_core.errors import LagerError
 from lager_core.evaluation import rating_tables
 from lager_core.evaluation.rating_tables import Result
-from lager_core.files import replacing
 from lager_core.ordinal import rated
 from lager_core.project.learner import Learner
 from lager_core.project.material import Material
@@ -24,7 +22,6 @@ from lager_core.project.rating_material import FEWEST, MOST_REVIEWS, RatingMater
 from lager_core.project.rating_survey import comparison_path
 from lager_core.project.rating_training import current_segmenter, wording
 from lager_core.project.recipe import Recipe
-from lager_core.project.segmenting import rating_columns, sentiment
 from lager_core.project.versions import Task
 
 REVIEWS = {"ratings": 30_000, "stars": 10_000}
@@ -83,9 +80,7 @@ def as_json(comparison: Comparison) -> dict[str, Any]:
 def compare_and_keep(project: Project, task: Task, **options: Any) -> None:
     """The Ratings page's job."""
     path = comparison_path(project, task)
-    found = as_json(compare(project, task, **options)) | {"options": options}
-    with replacing(path, durable=False) as scratch:
-        scratch.write_text(json.dumps(found), "utf-8")
+    json_cache.save(as_json(compare(project, task, **options)) | {"options": options}, path)
 
 
 def _chosen(material: RatingMaterial, most: int, min_chars: int, balance: bool, seed: int) -> np.ndarray:
@@ -138,7 +133,4 @@ class _Untested(Material):
         return _Untested(**vars(replace(material, labels=labels)), taught=taught)
 
     def sample(self, sentences: int, seed: int = 0) -> Examples:
-        positions = np.sort(np.random.default_rng(seed).permutation(self.taught)[:_SEGMENTER_SAMPLE])
-        batch = self.corpus.gather(positions, rating_columns(self.settings))
-        unlabelled = np.full(batch.tokens.n_sentences, UNLABELLED)
-        return Examples(batch.tokens, sentiment(batch, self.settings, self.aspect_ids), unlabelled)
+        return self.examples(np.sort(np.random.default_rng(seed).permutation(self.taught)[:_SEGMENTER_SAMPLE]))

@@ -1,6 +1,5 @@
 """What the Ratings page shows of the whole corpus. A background job works it out, and it is cached."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 import polars as pl
 
-from lager_core import progress, records
+from lager_core import json_cache, progress, records
 from lager_core.corpus.batch import rating_column
 from lager_core.corpus.corpus import Corpus
 from lager_core.corpus.parallel import map_shards
@@ -108,10 +107,7 @@ def comparison_path(project: Project, task: str) -> Path:
 
 
 def last_comparison(project: Project, task: str) -> dict[str, Any] | None:
-    try:
-        return json.loads(comparison_path(project, task).read_bytes())
-    except (OSError, ValueError):
-        return None
+    return json_cache.find(comparison_path(project, task))
 
 
 def survey(project: Project) -> None:

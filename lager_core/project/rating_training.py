@@ -89,7 +89,7 @@ def current_segmenter(project: Project) -> "Segmenter":
     from lager_core.project import segmenting, training
 
     found = segmenting.segmenter(project)
-    if found is None or not {aspect.id for aspect in project.aspects.active()} <= set(found.aspect_ids):
+    if found is None or found.aspect_ids != [aspect.id for aspect in project.aspects.active()]:
         return segmenting.Segmenter(training.retrain(project), project.settings)
     return found
 

@@ -89,4 +89,5 @@ def _only(shard: Shard, keep: np.ndarray) -> Shard | None:
 
 
 def _series(ids: Iterable[str]) -> pl.Series:
-    return ids if isinstance(ids, pl.Series) else pl.Series([ids] if isinstance(ids, str) else list(ids), dtype=str)
+    ids = [ids] if isinstance(ids, str) else ids
+    return ids if isinstance(ids, pl.Series) else pl.Series(list(ids), dtype=pl.String)

@@ -6,6 +6,7 @@ from lager_core import LagerError, Project
 from lager_core.project import aspect_edits
 from lager_core.project.label_export import export_labels
 from lager_core.project.label_import import import_labels
+from lager_core.project.rating_training import current_segmenter
 from lager_core.project.training import train
 
 LOOK, SMELL, TASTE, FEEL, OVERALL = range(1, 6)
@@ -69,3 +70,8 @@ def test_taking_a_merge_back_leaves_a_seed_word_that_both_had(sample_project):
     aspect_edits.merge(sample_project, SMELL, TASTE)
     aspect_edits.restore(sample_project, SMELL)
     assert aspects.get(TASTE).seed_words == ("hops",)
+
+
+def test_ratings_are_learned_with_a_segmenter_that_knows_of_a_merge(sample_project):
+    aspect_edits.merge(sample_project, SMELL, TASTE)
+    assert current_segmenter(sample_project).aspect_ids == [LOOK, TASTE, FEEL, OVERALL]

@@ -3,7 +3,7 @@ import pytest
 
 from annotations.labels import Label
 from lager_core import LagerError, Project
-from lager_core.project import removing
+from lager_core.project import labelling, removing
 from lager_core.project.importing import import_reviews
 from lager_core.project.training import train
 
@@ -59,3 +59,9 @@ def test_a_scale_and_its_models_go_with_the_last_rating_on_it(tmp_path):
     import_reviews(project, pl.DataFrame({"text": ["Good."], "stars": [5]}))
     assert [scale.high for scale in project.settings.scales.values()] == [5]
     assert project.versions.current("stars") is None
+
+
+def test_a_labeller_that_is_left_open_outlives_the_last_review(sample_project):
+    assert labelling.desk(sample_project, "ann", {})["held"]
+    removing.undo_import(sample_project, 1)
+    assert labelling.desk(sample_project, "ann", {})["held"] == []

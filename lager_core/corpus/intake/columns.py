@@ -94,10 +94,14 @@ def date_column(survey: Survey) -> str | None:
 
 
 def aspect_name(column: str) -> str:
-    """`look` for review/look, lookRating or ratings.look; `overall` for stars."""
+    """`look` for review/look, lookRating or ratings.look; `overall` for stars. Other marks stay: `food & drink`."""
     column = re.sub(r"[(\[].*\d.*", "", column) or column  # Look (1-5)
     name = ("_" if "_" in column else " ").join(word for word in _words(column) if word not in _RATING_WORDS)
-    return OVERALL if name in _OVERALL else name[:_LONGEST_NAME].rstrip("_ ")
+    if name in _OVERALL:
+        return OVERALL
+    if re.search(r"[^\w\s./:-]", column):
+        name = " ".join(part for part in column.lower().split() if key(part) not in _RATING_WORDS)
+    return name[:_LONGEST_NAME].rstrip("_ ")
 
 
 def column_for(survey: Survey, aspect: str) -> str | None:

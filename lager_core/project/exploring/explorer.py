@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -149,12 +149,10 @@ class Explorer:
 def _kept(kind: type[T], path: Path, build: Callable[[], T]) -> T:
     """`records.cached`, and in memory for the next page."""
     with suppress(*records.DAMAGE):
-        return _loaders[kind](path, path.stat().st_mtime_ns)
+        return _loader(kind)(path, path.stat().st_mtime_ns)  # type: ignore[arg-type]
     return records.cached(kind, path, build)
 
 
-def _loader(kind: type, kept: int) -> Callable[[Path, int], Any]:
-    return lru_cache(kept)(lambda path, written: records.load(kind, path))
-
-
-_loaders = {kind: _loader(kind, kept) for kind, kept in ((Catalogue, 2), (Lexicon, 2), (Digest, 100))}
+@cache
+def _loader(kind: type) -> Callable[[Path, int], Any]:
+    return lru_cache(100 if kind is Digest else 2)(lambda path, written: records.load(kind, path))

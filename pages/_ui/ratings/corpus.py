@@ -60,7 +60,8 @@ def together(explorer: Explorer, rater: Rater | None) -> None:
         layout.section("Correlation of given ratings", mean)
         table = rating_survey.correlations(catalogue.ratings[:, :: -(-len(explorer.corpus) // _CORRELATED)])
         np.fill_diagonal(table, np.nan)
-        plots.signed_table(table, *[[names[id] for id in catalogue.rated]] * 2, limit=1)
+        labels = [names[id] for id in catalogue.rated]
+        plots.signed_table(table, labels, labels, limit=1)
     with right:
         layout.section("Which ratings go together", "As the pairwise model learned it")
         _pairwise(explorer.project, rater)
@@ -103,9 +104,9 @@ def _pairwise(project: Project, rater: Rater | None) -> None:
         pairs = {f"{labels[a]} and {labels[b]}": (a, b) for a, b in combinations(range(len(labels)), 2)}
         bound = url.bound("pair", pairs, next(iter(pairs)))
         a, b = pairs[st.selectbox("Aspects", list(pairs), label_visibility="collapsed", **bound)]
-        levels = [[f"{level:g}" for level in columns.scales[k].levels] for k in (a, b)]
+        down, across = ([f"{level:g}" for level in columns.scales[k].levels] for k in (a, b))
         table = found.alpha[a, b, : columns.sizes[a], : columns.sizes[b]]
-        plots.signed_table(table, *levels, limit=max(np.abs(table).max(), 1e-9), titles=(labels[a], labels[b]))
+        plots.signed_table(table, down, across, limit=max(np.abs(table).max(), 1e-9), titles=(labels[a], labels[b]))
         layout.note("Above 0, the model favours a pair of ratings; below 0, it avoids it.")
     return None
 

@@ -48,8 +48,8 @@ def _curves(result: dict[str, Any]) -> None:
     chart = alt.Chart(pl.concat(curves)).mark_line()
     legend = alt.Legend(title=None, labelLimit=260, symbolType="stroke")
     lines = chart.encode(
-        "Recall:Q",
-        "Precision:Q",
+        alt.X("Recall:Q"),
+        alt.Y("Precision:Q"),
         alt.Color("Model:N", legend=legend).scale(scheme="tableau10"),
         alt.StrokeDash("Model:N", legend=legend),
         tooltip=["Model:N", "Recall:Q", "Precision:Q"],

@@ -183,6 +183,11 @@ def test_ratings_that_come_too_late_are_pointed_out(load):
     assert "no ratings for overall" in load("id,text,stars\n1,Good.,5\n").lines()[-1]
 
 
+def test_an_aspect_keeps_the_marks_in_its_columns_name(load, folder):
+    load("text,Food & Drink rating,<b>x</b> (rating),सेवा rating,review/look\nA.,4,3,2,1\n")
+    assert stored(folder, "food & drink", "<b>x</b>", "सेवा", "look") == [(4, 3, 2, 1)]
+
+
 def test_ambiguous_dates_wait_for_the_user(load, folder):
     with pytest.raises(LagerError, match="day or the month first"):
         load("text,date\nA.,01/02/2024\n")
