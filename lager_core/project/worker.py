@@ -25,7 +25,10 @@ def main() -> None:
         os._exit(0)  # the app has gone, however it went: leave no orphan
 
     def reply(state: str, stage: str, done: float | None = None) -> None:
-        print(json.dumps({"state": state, "stage": stage, "done": done}), file=replies, flush=True)
+        try:
+            print(json.dumps({"state": state, "stage": stage, "done": done}), file=replies, flush=True)
+        except OSError:
+            os._exit(0)
 
     if hasattr(os, "nice"):
         os.nice(10)

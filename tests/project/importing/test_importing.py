@@ -184,8 +184,8 @@ def test_ratings_that_come_too_late_are_pointed_out(load):
 
 
 def test_an_aspect_keeps_the_marks_in_its_columns_name(load, folder):
-    load("text,Food & Drink rating,<b>x</b> (rating),सेवा rating,review/look\nA.,4,3,2,1\n")
-    assert stored(folder, "food & drink", "<b>x</b>", "सेवा", "look") == [(4, 3, 2, 1)]
+    load("text,Food & Drink rating,<b>x</b> (rating),सेवा rating,review/look\nA.,4,3,2,5\n")
+    assert stored(folder, "food & drink", "<b>x</b>", "सेवा", "look") == [(4, 3, 2, 5)]
 
 
 def test_ambiguous_dates_wait_for_the_user(load, folder):
