@@ -10,9 +10,8 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.serving import chromium, labeller, served
+from benchmarks.serving import chromium, labeller, served, wait_until_saved
 from benchmarks.timing import Cost, lager, report, run
-from lager_core.project.label_import import import_labels
 
 NEW_LABELS = 50
 
@@ -33,21 +32,23 @@ def main(reviews: str, labels: str, *options: str) -> None:
         beside("script", "import", lager("import", folder, reviews, *options))
         lager("labels", "import", folder, old)
         beside("lda", "first training", lager("train", folder))
-        beside("script", "retrain, click to suggestions", Cost(_retrain_in_the_browser(folder, new), 0))
+        beside("script", "retrain, click to suggestions", Cost(_retrain_in_the_browser(folder), 0))
         lager("labels", "import", folder, new)
         beside("script", "lager train again", lager("train", folder))
         beside("script", "predict to Parquet", lager("predict", folder, "--out", out))
         beside("lda", "the paper's model", lager("train", folder, "--model", "paper"))
 
 
-def _retrain_in_the_browser(folder: Path, new_labels: Path) -> float:
+def _retrain_in_the_browser(folder: Path) -> float:
     """Until the Label page holds reviews with the new version's suggestions."""
     with served(folder) as server, chromium() as browser:
         page = labeller(browser, server, "simulated typist")
-        import_labels(server.project, new_labels)
+        pressed = 0
+        while pressed < NEW_LABELS or not page.locator(".labeller li[data-state=suggested]").count():
+            page.keyboard.press(str(1 + pressed % 2), delay=50)
+            pressed += 1
+        wait_until_saved(page)
         button = page.get_by_role("button", name="new labels")
-        button.wait_for()
-        page.wait_for_timeout(3000)  # a person labels for longer than the worker takes to start
         started = time.perf_counter()
         with page.expect_response(lambda reply: "/api/desk" in reply.url and _suggests(reply.json(), "2")):
             button.click()
