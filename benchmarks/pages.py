@@ -26,7 +26,7 @@ PAGES = [
     "Label",
     "Reviews",
 ]
-SEARCHES = ["good", "not clean", '"a bit"']
+SEARCHES = ["good", "not clean", '"a bit"', "th*"]
 _RUNS = """() => {
   const app = document.querySelector("[data-test-script-state]");
   window.finished = new Promise((resolve) => {
@@ -56,7 +56,7 @@ def main(folder: str | None = None) -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(120_000)
         page.goto(server.invitation("simulated lead", "lead"))
-        page.locator(".lg-figures").wait_for()
+        page.locator(".lg-figures").first.wait_for()
         report("start to a usable page", seconds=round(time.perf_counter() - server.started, 2))
         page.wait_for_timeout(2000)
         links = {
@@ -67,7 +67,7 @@ def main(folder: str | None = None) -> None:
             report(f"page {name}", first_seconds=first[name], seconds=seconds(page, link.click))
         seconds(page, links["Reviews"].click)
         for words in SEARCHES:
-            page.get_by_role("textbox", name="Search").fill(words)
+            page.get_by_role("searchbox").fill(words)
             report(f"search {words}", seconds=seconds(page, lambda: page.keyboard.press("Enter")))
         report("server", mb=psutil.Process(server.pid).memory_info().rss // 2**20)
         page.close()

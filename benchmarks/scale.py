@@ -59,6 +59,7 @@ def main(reviews: str, count: str, folder: str, *options: str) -> None:
         simulate_labels(project := Project(folder), min(200_000, int(int(count) * _LABELS_A_REVIEW)))
         exported = lager("labels", "export", folder, Path(scratch, "labels.csv"))
         report("labels export", labels=project.labels.last_id(), **exported._asdict())
+        report("training on those labels", **lager("train", folder)._asdict())
         words = pl.concat([shard.tokens().words for shard in project.corpus.shards]).n_unique()
         report("vocabulary", words=words)
 
