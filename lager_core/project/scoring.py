@@ -115,25 +115,12 @@ def previous(project: Project, version: Version) -> Version | None:
     return older[-1] if older and older[-1].aspect_ids == version.aspect_ids else None
 
 
-def gain_over(project: Project, version: Version, sentences: pl.DataFrame) -> tuple[float, float, float] | None:
-    """The accuracy on the `judged` sentences less an older version's, and the 95% interval of that difference.
-
-    The older answers are held out for the reviews that it learned from, and are its own for the rest.
-    """
-    from lager_core.corpus.batch import SPANS, sentence_rows
-    from lager_core.project.segmenting import Segmenter, rating_columns
-
-    if (found := _stored(version)) is None:
+def gain_over(older: Version, sentences: pl.DataFrame) -> tuple[float, float, float] | None:
+    """The accuracy on the `judged` sentences less the `previous` version's, and the 95% interval of that difference."""
+    if (theirs := f"version {older.number}") not in sentences:
         return None
-    model, corpus = Segmenter(version, project.settings), project.corpus
-    unseen = corpus.locate(sentences.join(found, on="review_id", how="anti")["review_id"].unique())
-    batch = corpus.gather(unseen[unseen >= 0], [*rating_columns(model.settings), *SPANS])
-    own = sentence_rows(batch.reviews).with_columns(
-        predicted=np.array(version.aspect_ids)[model.segment(batch).aspects]
-    )
-    answers = pl.concat([found.select(own.columns), own])
-    now, before = ((pl.col(name) == pl.col("truth")).sum().cast(float) for name in ("predicted", "predicted_right"))
-    reviews = sentences.join(answers, on=SENTENCE).group_by("review_id").agg(gain=now - before, size=pl.len())
+    now, before = ((pl.col(name) == pl.col("truth")).sum().cast(float) for name in ("predicted", theirs))
+    reviews = sentences.group_by("review_id").agg(gain=now - before, size=pl.len())
     gains, sizes = reviews["gain"].to_numpy(), reviews["size"].to_numpy()
     gain = float(gains.sum() / sizes.sum())
     error = 1.96 * float(np.linalg.norm(gains - gain * sizes) / sizes.sum())  # a review's sentences stand together
@@ -168,5 +155,20 @@ def _cross_validate(project: Project, version: Version) -> None:
         for share in _SHARES:
             fewer = cross_validate(quick, labelled, material.draws, FOLDS, share, "Drawing the learning curve")
             table = table.with_columns(pl.Series(f"at {share}", ids[fewer.aspects]))
+    if (older := previous(project, version)) and (found := _stored(older)) is not None:
+        answers = _older_answers(project, older, found, table).rename({"predicted": f"version {older.number}"})
+        table = table.join(answers, on=SENTENCE, how="left", maintain_order="left")
     with replacing(version.cache / "held-out.parquet", durable=False) as scratch:
         table.write_parquet(scratch)
+
+
+def _older_answers(project: Project, older: Version, held_out: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
+    """Held out for the reviews that the older version learned from, and its own for the rest."""
+    from lager_core.corpus.batch import SPANS, sentence_rows
+    from lager_core.project.segmenting import Segmenter, rating_columns
+
+    model, corpus = Segmenter(older, project.settings), project.corpus
+    unseen = corpus.locate(sentences.join(held_out, on="review_id", how="anti")["review_id"].unique())
+    batch = corpus.gather(unseen[unseen >= 0], [*rating_columns(model.settings), *SPANS])
+    own = sentence_rows(batch.reviews).with_columns(predicted=np.array(older.aspect_ids)[model.segment(batch).aspects])
+    return pl.concat([held_out.select(own.columns), own])

@@ -82,7 +82,7 @@ def test_a_new_version_is_compared_with_the_last_on_the_same_sentences(sample_pr
     new = training.train(sample_project)
     scoring.score(sample_project)
     before, after = (scoring.judged(sample_project, version) for version in (old, new))
-    gain, low, high = scoring.gain_over(sample_project, old, after)
+    gain, low, high = scoring.gain_over(old, after)
     assert gain == pytest.approx(scoring.Score.of(after).accuracy - scoring.Score.of(before).accuracy)
     assert low < gain < high
     assert len(changes(sample_project, old, new).switched)

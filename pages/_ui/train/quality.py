@@ -106,7 +106,7 @@ def curve(project: Project, version: Version, judged: pl.DataFrame | None) -> No
 
 def _change(project: Project, version: Version, judged: pl.DataFrame) -> Figure:
     before = scoring.previous(project, version)
-    gain = scoring.gain_over(project, before, judged) if before else None
+    gain = scoring.gain_over(before, judged) if before else None
     if before is None or gain is None:
         return Figure("Change", "–", "No earlier version to compare")
     points, low, high = (100 * value for value in gain)
