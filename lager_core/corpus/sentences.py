@@ -31,7 +31,7 @@ _JOINS = [
     rf"{_WORD_START}(?i-u:{_NEVER_LAST}) ?\. *¦",  # Mr. Smith
     rf"{_WORD_START}(?i-u:{_SELDOM_LAST}) ?\. *¦[{_SMALL}0-9(]",  # 12 oz. bottle
     rf"{_WORD_START}{_LETTER}\.(?: *¦{_LETTER}\.|¦)",  # U.S., z. B.
-    r" [Nn]o\. *¦[0-9]",  # room no. 12
+    r" (?i-u:no|jan|feb|mar|apr|aug|sept?|oct|nov|dec)\. *¦[0-9]",  # room no. 12, Dec. 8
     rf"^ *(?:[0-9][0-9]?|{_LETTER})\. *¦",  # a list's number
     rf" (?:am|im|vom|zum|dem|den|der|das) [0-9][0-9]?\. ¦|[0-9]\. ¦(?:{_MONTHS}) ",  # German ordinals: im 3. Stock
     r":\s*¦",  # a heading on a line of its own

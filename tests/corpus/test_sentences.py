@@ -16,6 +16,7 @@ def cut(text):
     "marked",
     [
         "A 12 oz. bottle.| A: hazy.| S: pine.",
+        "From Dec. 8 to 15.| Room no. 12 was ours.| We left in Dec.| It snowed.",
         "great!|Some more.|Then this.",
         "It was 4.5 stars, e.g. Good.| See www.example.com/a?b=1 now.| 4.5.| Next",
         "1. First|\r\n2. Second|\r\n- third",
