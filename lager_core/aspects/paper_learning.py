@@ -24,6 +24,7 @@ _SAMPLE_ROUNDS, _CORPUS_ROUNDS, _STEPS = 8, 3, 4
 _PENALTY = 5e-4  # λ, against the mean loss of a sentence
 _MARGIN_PENALTY = 8.0  # λ, against the summed hinge
 _MARGIN_STEPS, _MARGIN_RATE = 150, 0.15
+_FACTORS = (1, 1.5, 2, 2.5, 3, 4, 5, 6)
 _PHI_PENALTY = 4.0  # φ's λ over θ's: each star sees a fraction of the sentences
 _EQUAL_SAY = 2_000  # this many labels weigh as much as the whole corpus, so a few don't drown in a large one
 
@@ -82,14 +83,23 @@ def coordinate_ascent(
 def max_margin(labelled: Examples, guidance: Guidance, slack: int | None) -> PaperModel:
     """Fully supervised (eq. 14), through the same cover that it will predict with."""
     words, size = _vocabulary(labelled.tokens, guidance), len(guidance.seed_words)
-    people, penalty, slack = Design.of(labelled, words), _penalties(_MARGIN_PENALTY), size if slack is None else slack
-    weights, squares, mean = np.zeros((3, len(words), size, 1 + STARS), np.float32)
+    slack, reviews = size if slack is None else slack, np.arange(labelled.tokens.n_reviews)
+    # Margins are no log odds. Half the reviews find the factor that makes them so, which changes no aspect.
+    taught, tested = (Design.of(labelled.take(reviews[half::2]), words) for half in (0, 1))
+    trial = _widest_margins(taught, slack)
+    factor = min(_FACTORS, key=lambda factor: log_loss(tested, tested.labels, factor * trial)[0])
+    return PaperModel.of(words, factor * _widest_margins(Design.of(labelled, words), slack), slack)
+
+
+def _widest_margins(people: Design, slack: int) -> np.ndarray:
+    penalty = _penalties(_MARGIN_PENALTY)
+    weights, squares, mean = np.zeros((3, people.counts.shape[1], *people.terms.shape[1:]), np.float32)
     for step in range(1, _MARGIN_STEPS + 1):  # averaged AdaGrad: a line search stalls on the hinge's corners
         gradient = hinge_loss(people, slack, weights)[1] + penalty * weights
         squares += gradient**2
         weights -= _MARGIN_RATE * gradient / (np.sqrt(squares) + 1)
         mean += (weights - mean) * 4 / (step + 3)
-    return PaperModel.of(words, mean, slack)
+    return mean
 
 
 def log_loss(design: Design, labels: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:

@@ -74,3 +74,15 @@ def test_a_rating_on_each_sentence_helps_where_words_are_shared(examples, guidan
     model, test = max_margin(crossed(300, 0), guidance, None), crossed(50, 1)
     assert np.mean(model.segment(test.tokens, test.sentiment).aspects == test.labels) > 0.85
     assert np.mean(model.segment(test.tokens).aspects == test.labels) < 0.6
+
+
+def test_the_max_margin_model_is_as_sure_as_it_is_right(examples, guidance):
+    test = examples(200, 1)
+    reading = max_margin(examples(100), guidance, None).segment(test.tokens, test.sentiment)
+    right = np.mean(reading.aspects == test.labels)
+    assert reading.probabilities.max(axis=1).mean() == pytest.approx(right, abs=0.05)
+
+
+def test_the_max_margin_model_learns_from_one_review(examples, guidance):
+    review = examples(1)
+    assert np.mean(max_margin(review, guidance, None).segment(review.tokens).aspects == review.labels) > 0.6
