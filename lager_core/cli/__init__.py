@@ -1,6 +1,5 @@
 """The `lager` command. Commands import what they need when they run, so that each starts quickly."""
 
-import atexit
 import gc
 import io
 import sys
@@ -22,8 +21,7 @@ for module in (serve, reviews, labels, models, reports):
 
 
 def main(arguments: list[str] | None = None) -> None:
-    gc.set_threshold(50_000)  # looking for cycles while libraries load, and at exit, took a tenth of a command
-    atexit.register(gc.freeze)
+    gc.set_threshold(50_000)  # so that little time goes to looking for cycles while libraries load
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack κ, or an aspect's letters
