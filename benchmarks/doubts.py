@@ -1,6 +1,6 @@
 """Flip some of a project's labels at random, and count how many of the top-ranked doubts are those flips.
 
-    python benchmarks/doubts.py PROJECT [--share 0.05] [--seeds 3] [--model context]
+    python -m benchmarks.doubts PROJECT [--share 0.05] [--seeds 3] [--model context]
 
 It works on a copy. The project's own mistakes count against the model, so precision is a lower bound.
 """
