@@ -4,6 +4,7 @@ A job is a module-level function of a project and JSON options. Whatever it make
 """
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -82,9 +83,11 @@ def warm_up() -> None:
 
 
 def _spawn() -> "subprocess.Popen[str]":
-    command = [sys.executable, "-m", "lager_core.project.worker"]
-    root = Path(__file__).parents[2]  # the same Lager as this one, installed or not
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", cwd=root)
+    """In this working folder, so that relative paths mean the same. -P imports nothing from that folder."""
+    command = [sys.executable, "-P", "-m", "lager_core.project.worker"]
+    root = str(Path(__file__).parents[2])  # the same Lager as this one, installed or not
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", env=environment)
 
 
 def _follow(job: _Job, request: dict[str, Any]) -> None:

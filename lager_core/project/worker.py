@@ -5,10 +5,11 @@ import json
 import os
 import pkgutil
 import queue
+import signal
 import sys
 import threading
 import traceback
-from typing import Any
+from typing import Any, TextIO
 
 from lager_core import progress
 from lager_core.errors import LagerError
@@ -17,10 +18,10 @@ from lager_core.project.project import Project
 
 def main() -> None:
     requests: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-    replies, sys.stdout = sys.stdout, sys.stderr
+    lines, replies = _private_pipes()
 
     def listen() -> None:
-        for line in sys.stdin:
+        for line in lines:
             requests.put(json.loads(line))
         os._exit(0)  # the app has gone, however it went: leave no orphan
 
@@ -30,6 +31,7 @@ def main() -> None:
         except OSError:
             os._exit(0)
 
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, and this process ends with it
     if hasattr(os, "nice"):
         os.nice(10)
     threading.Thread(target=listen, daemon=True).start()
@@ -44,6 +46,18 @@ def main() -> None:
         except Exception as error:
             traceback.print_exc()
             reply("failed", f"Something went wrong ({error!r}). The console has the details.")
+
+
+def _private_pipes() -> tuple[TextIO, TextIO]:
+    """Take stdin and stdout out of the libraries' reach.
+
+    On Windows, importing SciPy hangs while another thread waits on stdin. And whatever is printed is no reply.
+    """
+    pipes = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return pipes
 
 
 if __name__ == "__main__":
