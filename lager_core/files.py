@@ -1,6 +1,7 @@
 """Writing files so that a crash leaves the old content or the new, never a part."""
 
 import os
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,8 @@ from pathlib import Path
 from polars.exceptions import ComputeError
 
 PARTIAL_PREFIX = ".partial-"
+
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1)  # seconds
 
 
 @contextmanager
@@ -24,10 +27,21 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
         if durable:
             with scratch.open("r+b") as file:
                 os.fsync(file.fileno())
-        scratch.replace(path)
+        move(scratch, path)
     except ComputeError as error:  # how Polars' Parquet writer reports a full disk
         if "IO error: " not in str(error):
             raise
         raise OSError(f"{path} was not saved: {str(error).partition('IO error: ')[2]}") from None
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has either file open, which is seldom for long."""
+    for pause in _PAUSES:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    source.replace(target)

@@ -65,10 +65,9 @@ class Shard:
     def tokens(self) -> Tokens:
         """Memory-mapped, so only what is read is loaded."""
         with suppress(OSError, ValueError, EOFError, pl.exceptions.PolarsError):
-            arrays = [np.asarray(np.load(self._token_file(f"{name}.npy"), mmap_mode="c")) for name in _ARRAYS]
-            tokens = Tokens(pl.read_parquet(self._token_file("words.parquet"), glob=False).to_series(), *arrays)
-            if self._is_intact():
-                return tokens
+            if self._is_intact():  # first, because Windows cannot replace a damaged file once it is mapped
+                arrays = [np.asarray(np.load(self._token_file(f"{name}.npy"), mmap_mode="c")) for name in _ARRAYS]
+                return Tokens(pl.read_parquet(self._token_file("words.parquet"), glob=False).to_series(), *arrays)
         tokens = words.tokenise(self.read(["text", "starts", "ends"]))
         with suppress(OSError):  # a full or read-only disk only costs time here
             self._store(tokens)

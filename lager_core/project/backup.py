@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lager_core.errors import LagerError
-from lager_core.files import PARTIAL_PREFIX
+from lager_core.files import PARTIAL_PREFIX, move
 from lager_core.project.project import DATABASE, Project
 
 SAFEGUARDS = 10  # the automatic backups that are kept
@@ -47,7 +47,7 @@ def _copy(project: Project, out: Path, link: bool) -> None:
                 _copy_file(project.folder, path.relative_to(project.folder), scratch, link)
         if out.exists():
             out.rmdir()
-        scratch.rename(out)
+        move(scratch, out)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
