@@ -43,6 +43,18 @@ def test_a_newcomer_goes_from_a_file_to_labelling(serve, page, tmp_path):
     expect(page.get_by_text(re.compile("Crème brûlée at breakfast|Rude staff")).first).to_be_visible()
 
 
+def test_a_column_on_two_scales_is_noticed(serve, page, tmp_path):
+    rows = [f"The staff were kind to guest {n}.,{9 if n < 4 else 1 + n % 5},{1 + n % 10}" for n in range(100)]
+    page.goto(serve(tmp_path).url)
+    upload(page, "mixed.csv", "\n".join(["text,overall,service_rating", *rows]).encode())
+    expect(page.get_by_text("on two scales?")).to_have_text(re.compile("Is overall .* only 4 reviews"))
+    page.get_by_role("button", name="Read it as 1–5").click()
+    expect(page.get_by_text("on two scales?")).to_be_hidden()
+    page.get_by_role("button", name="Create the project").click()
+    expect(page.get_by_text("Left blank: 4 cells")).to_be_visible()
+    assert sorted(scale.high for scale in Project(tmp_path / "mixed").settings.scales.values()) == [5, 10]
+
+
 def test_exporting_deleting_and_undoing(serve, page, sample_project):
     labels = sample_project.labels.current()
     id = labels["review_id"][0]
