@@ -25,7 +25,7 @@ def _contents(explorer: Explorer, word: str) -> None:
     if session.viewer().is_lead:
         _actions(explorer, aspect_id, word)
     if usage := lexicons.usage(explorer, word):
-        layout.note("How many times more often it is used for each aspect, and at each of that aspect's stars.")
+        layout.note("How many times more often each aspect uses it, in all and at each star.")
         view.show(macros("lexicons").usage(usage, explorer.names, url.here), "usage")
     else:
         layout.note("It is too rare or too common to have been weighed.")

@@ -65,6 +65,14 @@ def test_no_kind_of_project_breaks_a_page_or_the_report(kind, visit, tmp_path):
     assert ">nan" not in report(project).lower()
 
 
+def test_a_star_with_next_to_no_data_is_named_but_gets_no_cloud(tmp_path):
+    import_reviews(tmp_path, REVIEWS.select("text", look=pl.lit(5)), aspects=["look", "smell"])
+    train(project := Project(tmp_path))
+    html = report(project)
+    assert "Too little data for a cloud: 1 star (0 sentences)" in html
+    assert "<h3>1 star</h3>" not in html
+
+
 def test_only_a_lead_queues_results_or_changes_words(visit, sample_project):
     assert not visit(sample_project, "lexicons?word=head", is_lead=False).button
     assert not visit(sample_project, "reviews?q=head&labelled=not+labelled", is_lead=False).button

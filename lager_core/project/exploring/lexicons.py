@@ -17,6 +17,7 @@ from lager_core.project.exploring.explorer import Explorer
 from lager_core.project.project import Project
 
 EXPORTED_WORDS = 100
+_FEW_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class WordList:
     @property
     def is_thin(self) -> bool:
         return self.sentences is not None and self.sentences < FEW_SENTENCES
+
+    @property
+    def is_bare(self) -> bool:
+        """Too little for a cloud, which would draw a stray word as large as a telling one."""
+        return self.is_thin and len(self.terms) < _FEW_WORDS
 
     @cached_property
     def cloud(self) -> Cloud:
