@@ -28,7 +28,9 @@ def headline(project: Project, version: Version) -> pl.DataFrame | None:
     if not (score := Score.of(judged)).enough:
         return None
     low, high = score.accuracy_interval
-    spread = "{:.2f} to {:.2f}".format(*score.kappa_interval) if score.kappa_interval else "Agreement beyond chance"
+    spread = (
+        "Likely {:.2f} to {:.2f}".format(*score.kappa_interval) if score.kappa_interval else "Agreement beyond chance"
+    )
     people = summarise(project.annotations)
     between = f"On {people.sentences:,} shared sentences" if people.sentences else "Needs a second annotator"
     layout.figures(
@@ -122,5 +124,7 @@ def _unscored(project: Project, version: Version) -> None:
             f"This version had {score.sentences:,} in {count(score.reviews, 'review')}. Label more, then retrain."
         )
         layout.empty("Too few blind labels for a score", text, "label")
-    elif not scoring.is_scoring(project):
+    elif scoring.is_scoring(project):
+        layout.empty("The score is on its way", "The model is in use already, so you can keep labelling.", "label")
+    else:
         st.button("Score this version", on_click=scoring.start_scoring, args=(project, True))
