@@ -14,7 +14,7 @@ function h(selector, attributes, ...children) {
 }
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const KEY_NAMES = { Enter: "Enter", " ": "Space", Backspace: "⌫", ArrowLeft: "←", ArrowUp: "↑", ArrowRight: "→", ArrowDown: "↓" };
+const KEY_NAMES = { Enter: "Enter", " ": "Space", Backspace: "⌫", Delete: "Delete", ArrowLeft: "←", ArrowUp: "↑", ArrowRight: "→", ArrowDown: "↓" };
 const kbd = (key) => h("kbd", {}, KEY_NAMES[key] ?? key.toUpperCase());
 const KINDS = {
   blind: ["Blind", "Press an aspect's key for the marked sentence. No suggestions here: these labels measure agreement and the model."],
@@ -106,7 +106,7 @@ class Screen {
     const rating = ({ name, value, high }) => h("span.rating", {}, h("span.muted", {}, name), h("b", {}, `${value}`), h("small.muted", {}, `/${high}`));
     return [
       h("strong", { title: `Review ${card.id}` }, card.item ?? `Review ${card.id}`),
-      card.ratings.map(rating),
+      h("span.ratings", {}, card.ratings.map(rating)),
       h("span.badges", {}, synthetic && h("span.badge", {}, "Synthetic"), kind && h("span.badge.kind", {}, kind)),
     ];
   }
