@@ -33,6 +33,8 @@ def show(project: Project) -> None:
         token = accounts.invite(name, role)
         st.success(f"Send this to {literal(name)} alone. It signs them in until you revoke it, and is shown only now.")
         st.code(f"{_address()}?invite={token}", None, wrap_lines=True)
+        if gate.is_loopback(urlsplit(_address()).hostname or ""):
+            layout.note("This link works on this computer only. For others, start Lager with --host or --url.")
     for account in accounts.invited():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.text(account.name, width="stretch")
