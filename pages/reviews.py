@@ -29,7 +29,8 @@ def browse(explorer: Explorer) -> None:
     shown = excerpts.excerpts(explorer, search.best(hits, PAGE, (page - 1) * PAGE), wanted.aspect_id)
     review_id = url.value("review") or first_to_open(explorer, [each.review_id for each in shown])
     if review_id is None:
-        layout.empty("No review matches", "Try fewer words or filters. End a word with * to find its other forms.")
+        advice = "Try fewer words or filters. End a word with * to find its other forms."
+        layout.empty("No review matches", advice + " These filters leave out your blind pool." * ranked)
         return
     opened = reading.read(explorer, review_id)
 

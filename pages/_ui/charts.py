@@ -26,11 +26,10 @@ def confusion(
     cells = pl.DataFrame({"i": row, "j": column, "count": counts.ravel(), "share": share.ravel()})
     cells = cells.with_columns(row=pl.Series(names, dtype=pl.String)[row], column=pl.Series(names)[column])
     axis: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 110, "labelOverlap": False}
+    crowded = len(names) > 6 and max(map(len, names)) > 2  # stars fit upright
     base = alt.Chart(cells).encode(
-        alt.X("column:N", sort=list(names), title=columns).axis(
-            orient="top", labelAngle=-40 * (len(names) > 6), **axis
-        ),
-        alt.Y("row:N", sort=list(names), title=rows).axis(**axis),
+        alt.X("column:N", sort=list(names), title=columns).axis(orient="top", labelAngle=-40 * crowded, **axis),
+        alt.Y("row:N", sort=list(names), title=rows).axis(labelFlush=False, **axis),
         tooltip=[
             alt.Tooltip("row:N", title="Row"),
             alt.Tooltip("column:N", title="Column"),

@@ -89,7 +89,7 @@ def comparison(project: Project) -> None:
     show_job(project, _COMPARING)
     if found is None:
         text = "See how the published models and simple baselines do on these reviews. It takes a few minutes."
-        return layout.empty("Not compared yet", text)
+        return layout.empty("Comparing" if jobs.is_running(project, _COMPARING) else "Not compared yet", text)
     plots.comparison(
         pl.DataFrame(found["results"], infer_schema_length=None), "Features" if task == "stars" else "Segmenter"
     )
@@ -121,7 +121,8 @@ def _baseline(predictor: Predictor) -> str:
 def _origin(predictor: Predictor) -> str:
     version, facts = predictor.version, predictor.version.facts
     sample = f" drawn from {facts['rated_reviews']:,}" * (facts["reviews"] < facts["rated_reviews"])
+    label = next(label for label, task in _TASKS.items() if task == version.task)
     return (
-        f"The {version.task} model ({version.model}) learned from {facts['reviews']:,} reviews{sample}, and was tested "
-        f"on {facts['held_out']['all']['model']['ratings']:,} ratings first. The baseline comes {_baseline(predictor)}."
+        f"{label}: the {version.model} model, from {facts['reviews']:,} reviews{sample}. Tested on "
+        f"{facts['held_out']['all']['model']['ratings']:,} held-out ratings. The baseline comes {_baseline(predictor)}."
     )

@@ -35,7 +35,7 @@ def _reviews(project: Project) -> None:
             table,
             disabled=["Review", "Text"],
             hide_index=True,
-            height=280,
+            height=min(280, 38 + 35 * max(len(table), 1)),  # no empty rows
             column_config={
                 "Gold": st.column_config.CheckboxColumn(width=75),
                 "Review": st.column_config.Column(width=90),

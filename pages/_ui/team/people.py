@@ -12,7 +12,7 @@ _COLUMNS = {
     "annotator": st.column_config.TextColumn("Name"),
     "reviews": st.column_config.NumberColumn("Reviews", format="localized"),
     "sentences": st.column_config.NumberColumn("Sentences", format="localized"),
-    "pace": st.column_config.NumberColumn("A minute", help="Sentences a minute, without breaks.", format="%.1f"),
+    "pace": st.column_config.NumberColumn("Per minute", help="Sentences a minute, without breaks.", format="%.1f"),
     "accepted": st.column_config.NumberColumn("Accepted", help="Labels that were suggestions.", format="%.0f%%"),
     "gold_kappa": st.column_config.NumberColumn("κ with gold", format="%.2f"),
     "gold": st.column_config.TextColumn("Right on gold", help="Of the gold sentences that they labelled blind."),
