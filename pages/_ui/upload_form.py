@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 from lager_core import Project
 from lager_core.corpus.batch import EXTRA, RATING
 from lager_core.corpus.intake import columns, dates, language, stars
-from lager_core.corpus.intake.layout import RatingColumn
 from lager_core.corpus.intake.survey import Survey
 from lager_core.corpus.intake.topics import TOPICS, suggest_aspects
 from lager_core.errors import LagerError
@@ -23,7 +22,6 @@ _NONE = ""
 _SCALES = ["1-5", "1-5/0.5", "0-5", "1-7", "1-10", "0-10", "0-100"]
 _WIDTHS = [2, 3, 2, 4]
 _SHOWN = 100  # reviews
-_ENOUGH_RATINGS = 50  # to judge how they are spread
 
 
 def show(project: Project | None, survey: Survey) -> Choices | None:
@@ -136,10 +134,9 @@ def _table(survey: Survey, plan: Plan) -> None:
     for aspect, column in plan.layout.ratings.items():
         label = f"{aspect} {column.stored_scale.low:g}–{column.stored_scale.high:g}"
         config[RATING + aspect] = st.column_config.NumberColumn(label, help=literal(f"{column.name}: {column.scale}"))
-    mixed = {aspect: high for aspect, column in plan.layout.ratings.items() if (high := _rare_highs(survey, column))}
-    height = 213 if len(problems) or mixed else 248
+    height = 213 if len(problems) or plan.rare_highs else 248
     st.dataframe(pl.DataFrame(shown), column_config=config, hide_index=True, height=height, placeholder="")
-    for aspect, high in mixed.items():
+    for aspect, high in plan.rare_highs.items():
         _offer_five_stars(aspect, high)
     if not plan.layout.ratings:
         layout.note("No ratings were found. Lager works without them, but cannot tell praise from blame.")
@@ -149,16 +146,7 @@ def _table(survey: Survey, plan: Plan) -> None:
         st.warning(literal(f"{among}. Row {row}: {problem} You can download all such rows after the import."))
 
 
-def _rare_highs(survey: Survey, column: RatingColumn) -> int:
-    """How many ratings are above 5, if so few are that a column on 1-10 looks like two scales in one. Else 0."""
-    typed = [(stars.parse(cell), times) for cell, times in survey.values[column.name].items()]
-    plain = [(rating.value, times) for rating, times in typed if rating and rating.value > 0 and not rating.out_of]
-    total, high = sum(times for _, times in plain), sum(times for value, times in plain if value > 5)
-    return high if column.scale.high == 10 and total >= _ENOUGH_RATINGS and high < total / 10 else 0
-
-
 def _offer_five_stars(aspect: str, high: int) -> None:
-    """Sites change their scale over the years, and then the old top mark would pass for a middling one."""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.warning(
             f"Is {literal(aspect)} on two scales? It goes up to 10, but is above 5 in only {count(high, 'review')}. "

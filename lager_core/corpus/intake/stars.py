@@ -71,6 +71,17 @@ def guess_scale(cells: Mapping[str, int]) -> Scale | None:
     return Scale(lowest, high, step)
 
 
+def rare_highs(cells: Mapping[str, int]) -> int:
+    """How many ratings are above 5, if so few are that a column on 1-10 looks like two scales in one. Else 0.
+
+    Sites change their scale over the years, and then the old top mark would pass for a middling one.
+    """
+    typed = [(parse(cell), times) for cell, times in cells.items()]
+    plain = [(rating.value, times) for rating, times in typed if rating and rating.value > 0 and not rating.out_of]
+    total, high = sum(times for _, times in plain), sum(times for value, times in plain if value > 5)
+    return high if total >= 50 and high < total / 10 else 0
+
+
 def parse_scale(text: str) -> Scale:
     """`1-5`, `0-10`, or with a step `1-5/0.5`."""
     if not (found := _RANGE.fullmatch(text)):

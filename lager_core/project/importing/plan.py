@@ -13,6 +13,7 @@ from lager_core.corpus.intake.survey import Survey
 from lager_core.corpus.scale import Scale
 from lager_core.errors import LagerError
 from lager_core.project.project import Project
+from lager_core.wording import count
 
 HABITS = "import:columns"  # the setting that holds the last import's columns, by role or aspect id
 _TELLING = 10  # ratings, all within a shorter scale, that are a sign of one
@@ -43,6 +44,7 @@ class Plan:
     seed_words: Mapping[str, Sequence[str]]
     doubts: list[str]  # what the user must settle first
     notes: list[str] = field(default_factory=list)  # what they should only know
+    rare_highs: dict[str, int] = field(default_factory=dict)  # for aspects that may be on two scales: see `stars`
 
     def checked(self) -> "Plan":
         if self.doubts:
@@ -173,6 +175,12 @@ def _rate(survey: Survey, aspect: str, name: str, choices: Choices, stored: Scal
         plan.layout.ratings[aspect] = RatingColumn(name, scale, stored or scale)
     elif found := stored or guessed:
         plan.layout.ratings[aspect] = RatingColumn(name, found, found)
+        if not stored and found.high == 10 and (highs := stars.rare_highs(survey.values[name])):
+            plan.rare_highs[aspect] = highs
+            plan.notes.append(
+                f"{name!r} was read as {found}, but is above 5 in only {count(highs, 'review')}. If the others are out "
+                f"of 5, undo this import, and write them as 4/5 or state the scale (--scale {aspect}=1-5)."
+            )
         if guessed and _clashes(survey.values[name], guessed, found):
             plan.doubts.append(
                 f"{name!r} in {survey.name} seems to run {guessed}, but the project rates {aspect} {found}. State the "

@@ -282,3 +282,10 @@ def test_files_as_found_import_and_train(shared_data, folder, name, added, zeros
     assert (report.added, report.zeros, report.problems) == (added, zeros, [])
     assert (project.settings.language, list(project.settings.scales.values())) == (language, scales)
     assert train(project).number == 1
+
+
+@pytest.mark.parametrize(("highs", "noted"), [(4, True), (40, False)])
+def test_a_column_that_may_mix_two_scales_is_pointed_out(tmp_path, highs, noted):
+    reviews = {"text": [f"Guest {n} slept well." for n in range(100)], "stars": [9] * highs + [4] * (100 - highs)}
+    report = import_reviews(tmp_path / "project", pl.DataFrame(reviews))
+    assert (f"above 5 in only {highs} reviews" in " ".join(report.lines())) == noted
