@@ -1,5 +1,8 @@
-PYTHON ?= python3
-BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+WINDOWS := $(filter Windows_NT,$(OS))
+PYTHON ?= $(if $(WINDOWS),python,python3)
+BIN := .venv/$(if $(WINDOWS),Scripts,bin)
+# Windows has no `touch`.
+TOUCH := $(BIN)/python -c "import pathlib, sys; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 
 .PHONY: run test lint
 
@@ -15,13 +18,17 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/.run: requirements.txt pyproject.toml
-	@echo "Installing into .venv. This takes a few minutes, once."
+# Checked first, because a .venv keeps the Python that made it.
+.venv/.made:
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Lager needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.13')"
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable .
-	touch $@
+	@$(TOUCH) $@
 
-.venv/.dev: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+.venv/.run: requirements.txt pyproject.toml | .venv/.made
+	@echo "Installing into .venv. This takes a few minutes, once."
+	$(BIN)/python -m pip install --quiet --editable .
+	@$(TOUCH) $@
+
+.venv/.dev: requirements.txt pyproject.toml | .venv/.made
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
-	touch $@ .venv/.run
+	@$(TOUCH) $@ .venv/.run
