@@ -17,6 +17,8 @@ LANGUAGES = {"en", "es"}  # it is an English model; Spanish is the one other lan
 _LONGEST = 48  # word pieces
 _BATCH = 512  # word pieces
 
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")  # both are read on import
+
 Encoder = Callable[[Sequence[str], str], np.ndarray]
 """Unit vectors for texts, reporting progress under the given stage."""
 
