@@ -1,6 +1,7 @@
 """Writing files so that a crash leaves the old content or the new, never a part."""
 
 import os
+import re
 import time
 import uuid
 from collections.abc import Iterator
@@ -34,6 +35,11 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
         raise OSError(f"{path} was not saved: {str(error).partition('IO error: ')[2]}") from None
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def safe_name(name: str) -> str:
+    """A user's file name as one that any system can store in a folder, with its ending kept."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-60:].strip(". ") or "upload"
 
 
 def move(source: Path, target: Path) -> None:

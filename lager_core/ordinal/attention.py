@@ -6,9 +6,9 @@ sentence a weight and pools their rectified states. The N targets' scores are li
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
+from lager_core.ordinal.compiling import kernel
 from lager_core.ordinal.ngrams import Bags
 from lager_core.ordinal.targets import Targets, logit
 
@@ -24,7 +24,7 @@ _ZERO = np.float32(0)
 _STEEPEST = np.float32(1)  # a gate's gradient grows with its own weight, and would run away
 
 _Arrays = tuple[np.ndarray, ...]
-_kernel = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+_kernel = kernel(error_model="numpy", fastmath={"reassoc", "contract"})
 
 
 @dataclass(frozen=True)

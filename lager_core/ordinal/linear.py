@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
+from lager_core.ordinal.compiling import kernel
 from lager_core.ordinal.ngrams import Bags
 from lager_core.ordinal.targets import Targets, logit
 
@@ -35,7 +35,7 @@ class LinearLearner:
         _pass(bags, rows, self._table, targets.values, logit(targets.guesses))
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _pass(bags: Bags, rows: np.ndarray, table: np.ndarray, values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Score each review and, if there are `values`, take a step of AdaGrad on it.
 
@@ -66,7 +66,7 @@ def _pass(bags: Bags, rows: np.ndarray, table: np.ndarray, values: np.ndarray, o
     return scores
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _distinct(bags: Bags, review: int, stamp: int, last_seen: np.ndarray, distinct: np.ndarray) -> int:
     """Write the review's n-grams to `distinct`, once each, and count them."""
     ids, sentence_offsets, review_offsets = bags

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
 
-import numba
 import numpy as np
 import polars as pl
 
 from lager_core.corpus.tokens import Tokens, lookup
+from lager_core.ordinal.compiling import kernel
 from lager_core.ordinal.threads import together
 
 _BITS = 22
@@ -62,17 +62,17 @@ def _halves(tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
     return tokens.sentence_offsets[: middle + 1], tokens.sentence_offsets[middle:]
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _extend(run: np.uint64, word: int) -> np.uint64:
     return (run ^ (run >> np.uint64(29)) ^ np.uint64(word + 2)) * _GOLDEN
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _bucket(run: np.uint64) -> np.uint64:
     return run >> np.uint64(64 - _BITS)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _count(words: np.ndarray, bounds: np.ndarray, longest: int) -> np.ndarray:
     counts = np.zeros(1 << _BITS, np.uint16)
     for sentence in range(len(bounds) - 1):
@@ -85,7 +85,7 @@ def _count(words: np.ndarray, bounds: np.ndarray, longest: int) -> np.ndarray:
     return counts
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _encode(
     words: np.ndarray, known: np.ndarray, longest: int, places: np.ndarray, bounds: np.ndarray, ids: np.ndarray
 ) -> np.ndarray:

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
+from lager_core.ordinal.compiling import kernel
 from lager_core.ordinal.ngrams import Bags
 from lager_core.ordinal.threads import together
 
@@ -54,7 +54,7 @@ def log_count_ratios(bags: Bags, features: int, targets: Targets, rows: np.ndarr
     return np.abs(logit(mean + shift) - logit(mean)) / np.sqrt(spread)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _totals(bags: Bags, rows: np.ndarray, each: np.ndarray, features: int) -> np.ndarray:
     ids, sentence_offsets, review_offsets = bags
     totals = np.zeros((features, each.shape[1]), np.float32)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -130,5 +131,6 @@ class Learner:
         if not path.exists():
             progress.report("Reading the reviews")
             for old in sorted(folder.glob(f"{stem}-*.npz"), key=lambda file: file.stat().st_mtime)[: 1 - _KEPT]:
-                old.unlink(missing_ok=True)
+                with suppress(OSError):  # gone already, or open on Windows
+                    old.unlink()
         return records.cached(kind, path, build)

@@ -32,7 +32,7 @@ def predict(project: Project, source: Source | None = None) -> pl.DataFrame:
 def write_predictions(project: Project, out: str | os.PathLike[str], source: Source | None = None) -> int:
     """As `predict`, streamed to a file; returns its number of rows. A CSV has a row for each sentence instead."""
     flat, rows = check_format(Path(out)) in (".csv", ".tsv"), 0
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         paths = []
         for number, part in enumerate(_parts(project, source, flat)):
             paths.append(Path(scratch, f"{number}.arrow"))

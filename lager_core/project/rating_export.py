@@ -1,6 +1,7 @@
 """The reviews with their missing ratings filled in."""
 
 import hashlib
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -44,7 +45,8 @@ def export_filled(project: Project, suffix: str) -> None:
     """The Ratings page's job."""
     path = filled_path(project, suffix)
     for old in path.parent.glob(f"filled-*{suffix}"):
-        old.unlink(missing_ok=True)
+        with suppress(OSError):  # gone already, or open on Windows
+            old.unlink()
     write_table(filled_table(project), path)
 
 

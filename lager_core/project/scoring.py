@@ -156,8 +156,9 @@ def _cross_validate(project: Project, version: Version) -> None:
             fewer = cross_validate(quick, labelled, material.draws, FOLDS, share, "Drawing the learning curve")
             table = table.with_columns(pl.Series(f"at {share}", ids[fewer.aspects]))
     if (older := previous(project, version)) and (found := _stored(older)) is not None:
-        answers = _older_answers(project, older, found, table).rename({"predicted": f"version {older.number}"})
-        table = table.join(answers, on=SENTENCE, how="left", maintain_order="left")
+        with suppress(LagerError):  # as in `score`
+            answers = _older_answers(project, older, found, table).rename({"predicted": f"version {older.number}"})
+            table = table.join(answers, on=SENTENCE, how="left", maintain_order="left")
     with replacing(version.cache / "held-out.parquet", durable=False) as scratch:
         table.write_parquet(scratch)
 

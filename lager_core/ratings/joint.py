@@ -1,13 +1,14 @@
 """The argmax of eq. 17: the best levels for all of a review's aspects at once."""
 
-import numba
 import numpy as np
+
+from lager_core.ordinal.compiling import kernel
 
 MOST_ENUMERATED = 10_000  # combinations; 9 ** 4 is below it
 FREE = -1
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def best_levels(scores: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, fixed: np.ndarray) -> np.ndarray:
     """The levels (K,) that maximise `scores` (K, L) plus the symmetric `pairs` (K, K, L, L), which may be empty.
 
@@ -31,7 +32,7 @@ def best_levels(scores: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, fixed:
     return levels
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _enumerate(scores: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, free: np.ndarray, best: np.ndarray) -> None:
     """Depth first, so that each combination costs only its last aspect's terms."""
     levels, totals = np.full(len(sizes), -1), np.zeros(len(free) + 1)
@@ -55,7 +56,7 @@ def _enumerate(scores: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, free: n
                 best[other] = levels[other]
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _climb(scores: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, free: np.ndarray, best: np.ndarray) -> None:
     """Move one aspect at a time while that helps. Ratings go together, so start from all low, then all higher, ..."""
     levels, highest, starts = best.copy(), -np.inf, min(scores.shape[1], 9)
@@ -79,7 +80,7 @@ def _climb(scores: np.ndarray, pairs: np.ndarray, sizes: np.ndarray, free: np.nd
                 best[aspect] = levels[aspect]
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _worth(
     scores: np.ndarray, pairs: np.ndarray, free: np.ndarray, levels: np.ndarray, aspect: int, level: int
 ) -> float:

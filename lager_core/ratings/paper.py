@@ -5,10 +5,10 @@ Without the pairwise term its loss falls apart into a multiclass SVM for each as
 
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 
 from lager_core import progress
+from lager_core.ordinal.compiling import kernel
 from lager_core.ordinal.ngrams import Bags, Ngrams
 from lager_core.ordinal.rated import Forecast, Rated
 from lager_core.ratings.joint import FREE, best_levels
@@ -103,14 +103,14 @@ def _descend(model: PaperRatings, reviews: Rated, penalty: float, rng: np.random
             model.alpha[:] += (alpha - model.alpha) / averaged
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _word_weight(bags: Bags, review: int) -> float:
     """Counts are scaled down in long reviews, or those would do all the teaching."""
     first, last = bags.review_offsets[review], bags.review_offsets[review + 1]
     return 1 / np.sqrt(1 + bags.sentence_offsets[last] - bags.sentence_offsets[first])
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _scores(bags: Bags, about: np.ndarray, reads_all: np.ndarray, gamma: np.ndarray, review: int) -> np.ndarray:
     """(K, L) the sums of eqs. 15 and 16."""
     scores, weight = gamma[-1].copy(), _word_weight(bags, review)
@@ -123,7 +123,7 @@ def _scores(bags: Bags, about: np.ndarray, reads_all: np.ndarray, gamma: np.ndar
     return scores
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _predict(
     bags: Bags,
     about: np.ndarray,
@@ -141,7 +141,7 @@ def _predict(
     return levels
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _learn(
     bags: Bags,
     about: np.ndarray,
@@ -165,7 +165,7 @@ def _learn(
         _add(bags, about, reads_all, gamma, alpha, review, right, rival, rate)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel()
 def _add(
     bags: Bags,
     about: np.ndarray,

@@ -11,6 +11,7 @@ import streamlit as st
 from lager_core import Project
 from lager_core.corpus.intake.survey import Survey, survey_of
 from lager_core.errors import LagerError
+from lager_core.files import safe_name
 from lager_core.project.importing import Choices, import_reviews
 from lager_core.project.label_import import import_labels, is_label_export
 from lager_core.wording import count
@@ -101,7 +102,7 @@ def new_folder(name: str, *, may_exist: bool = False) -> Path:
 
 def _received(name: str, content: memoryview) -> _Upload:
     scratch = TemporaryDirectory(prefix="lager-", ignore_cleanup_errors=True)
-    path = Path(scratch.name, re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-60:].strip(". ") or "upload")
+    path = Path(scratch.name, safe_name(name))
     path.write_bytes(content)
     return _Upload(path, scratch, None if is_label_export(path) else survey_of(path))
 

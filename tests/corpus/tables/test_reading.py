@@ -137,7 +137,7 @@ def test_loose_layouts(saved, content, rows):
         ("a.jsonl", b'{"text": "a"}\n{"text": "b"}\n{"text": "Cut sh', "cut short"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "b"}\n{"text": "\\ud83d"}\n', "half of a character"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "b"}\n{"a": ' + b"[" * 40 + b"]" * 40 + b"}", "nested more than"),
-        ("a.jsonl", b'{"text": "a"}\n{"text": "b"}\n{"a": ' + b"[" * 9000, "nested more than"),
+        ("a.jsonl", b'{"text": "a"}\n{"text": "b"}\n{"a": ' + b"[" * 200_000, "nested more than"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
