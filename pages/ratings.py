@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from lager_core.project import rating
+from lager_core.project.rating import predictors
 from pages._ui import exploring, layout, session
 from pages._ui.ratings import corpus, models, review
 
 explorer = exploring.explorer()
-project, rater = explorer.project, rating.rater(explorer.project)
+project, rater = explorer.project, predictors.rater(explorer.project)
 with st.container(horizontal=True, vertical_alignment="center"):
     layout.header("Ratings", "Fill in the ratings that reviewers left out, from what they wrote.", project)
     if explorer.settings.scales and session.viewer().is_lead:

@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
     from lager_core.evaluation.rating_tables import Result
-    from lager_core.project.rating_comparison import Comparison
+    from lager_core.project.rating.comparison import Comparison
 
 _FEATURES = {"words": "Words", "both": "Words + polarity", "polarity": "Polarity"}
 

@@ -21,7 +21,7 @@ from lager_core.project.segmenting import Segmenter, rating_columns, segmenter
 from lager_core.project.settings import Settings
 
 if TYPE_CHECKING:
-    from lager_core.project.rating import Rater
+    from lager_core.project.rating.predictors import Rater
 
 
 def predict(project: Project, source: Source | None = None) -> pl.DataFrame:
@@ -58,7 +58,7 @@ def _parts(project: Project, source: Source | None, flat: bool) -> Iterator[pl.D
 def _rater(project: Project) -> "Rater | None":
     if not (project.versions.current("ratings") or project.versions.current("stars")):
         return None  # and its kernels need not be loaded
-    from lager_core.project.rating import rater
+    from lager_core.project.rating.predictors import rater
 
     return rater(project)
 

@@ -32,7 +32,7 @@ def train(
     with project.lock(task):
         if task == "aspects":
             return _train_aspects(project, Recipe(seed=seed, **options))
-        from lager_core.project.rating_training import train_ratings
+        from lager_core.project.rating.training import train_ratings
 
         return train_ratings(project, task, seed=seed, **options)
 

@@ -4,10 +4,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lager_core import Project
-from lager_core.project import rating_survey
 from lager_core.project.importing import import_reviews
-from lager_core.project.rating_comparison import compare_and_keep
-from lager_core.project.rating_training import train_both
+from lager_core.project.rating import survey
+from lager_core.project.rating.comparison import compare_and_keep
+from lager_core.project.rating.training import train_both
 from lager_core.project.sample.generator import generate
 
 PAGE = Path(__file__).parents[2] / "pages" / "ratings.py"
@@ -26,7 +26,7 @@ def test_no_view_fails_whatever_is_rated(tmp_path, monkeypatch, rated):
             train_both(project)
         if trained and len(rated) == 1:
             compare_and_keep(project, "stars" if "overall" in rated else "ratings", folds=2)
-        rating_survey.survey(project)
+        survey.survey(project)
         for view in VIEWS:
             app.query_params["view"] = view
             assert not app.run().exception, (view, trained)

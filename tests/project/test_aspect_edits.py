@@ -6,7 +6,7 @@ from lager_core import LagerError, Project
 from lager_core.project import aspect_edits
 from lager_core.project.label_export import export_labels
 from lager_core.project.label_import import import_labels
-from lager_core.project.rating_training import current_segmenter
+from lager_core.project.rating.training import current_segmenter
 from lager_core.project.training import train
 
 LOOK, SMELL, TASTE, FEEL, OVERALL = range(1, 6)

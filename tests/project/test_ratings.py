@@ -10,10 +10,10 @@ from lager_core import LagerError, Project
 from lager_core.cli import main
 from lager_core.corpus.batch import Batch, rating_column
 from lager_core.evaluation.rating_models import MODELS
-from lager_core.project import rating_export, rating_material, rating_reading, rating_survey
 from lager_core.project.importing import import_reviews
-from lager_core.project.rating import rater
-from lager_core.project.rating_training import train_both
+from lager_core.project.rating import explaining, export, material, survey
+from lager_core.project.rating.predictors import rater
+from lager_core.project.rating.training import train_both
 from lager_core.project.training import train
 
 ASPECTS = ["overall", "food", "staff"]
@@ -82,10 +82,8 @@ def test_every_model_keeps_given_ratings_and_fills_the_rest_with_levels(project,
     assert found.fill(batch_of(table[5:9]))[1] == pytest.approx(expected[5:9])
     for row in 0, 60:
         review = batch_of(table[row])
-        assert [each.chances.sum() for each in rating_reading.predictions(found, review)] == pytest.approx([1] * 3)
-        assert (
-            len(rating_reading.reasons(found, review, 1 + (task == "ratings")).sentences) == review.tokens.n_sentences
-        )
+        assert [each.chances.sum() for each in explaining.predictions(found, review)] == pytest.approx([1] * 3)
+        assert len(explaining.reasons(found, review, 1 + (task == "ratings")).sentences) == review.tokens.n_sentences
 
 
 @pytest.mark.parametrize("name", ["default", "segmented-pairwise"])
@@ -124,7 +122,7 @@ def test_answers_outlive_the_aspect_model_and_come_back_with_the_same_seed(proje
 
 
 def test_a_large_corpus_is_sampled_by_its_tokens(project, monkeypatch):
-    monkeypatch.setattr(rating_material, "MOST_TOKENS", 1_100)
+    monkeypatch.setattr(material, "MOST_TOKENS", 1_100)
     facts = train(project, "stars").facts
     assert (facts["reviews"], facts["rated_reviews"]) == (100, reviews()["overall"].count())
 
@@ -165,7 +163,7 @@ def test_odd_ratings_give_a_sensible_model(tmp_path, change, name):
 
 def test_reasons_point_to_the_sentence_and_word(project):
     review = batch_of(pl.DataFrame({"text": ["The food was horrible. The staff were superb."]}))
-    food, staff = (rating_reading.reasons(rater(project), review, id) for id in (2, 3))
+    food, staff = (explaining.reasons(rater(project), review, id) for id in (2, 3))
     assert food.sentences["effect"].arg_min() == 0 and food.strongest(-1, 0.1)[0][0] == "horrible"
     assert staff.sentences["effect"].arg_max() == 1 and staff.strongest(1, 0.1)[0][0] == "superb"
 
@@ -173,24 +171,24 @@ def test_reasons_point_to_the_sentence_and_word(project):
 def test_the_survey_finds_wrong_stars_and_rising_polarity(project):
     wrong = pl.DataFrame({"id": ["wrong"], "text": ["The food was superb. The staff were superb."], "overall": [1]})
     import_reviews(project, wrong)
-    assert rating_survey.disagreements(project).find() is None
-    rating_survey.survey(project)
-    assert rating_survey.disagreements(project).find().ids[0] == "wrong"
-    medians = rating_survey.polarity_boxes(project).find().quantiles[:, 2]
+    assert survey.disagreements(project).find() is None
+    survey.survey(project)
+    assert survey.disagreements(project).find().ids[0] == "wrong"
+    medians = survey.polarity_boxes(project).find().quantiles[:, 2]
     assert medians[0] < medians[4] < medians[-1]
-    overall_and_staff = rating_survey.pairwise_table(project).find().alpha[0, 2]
+    overall_and_staff = survey.pairwise_table(project).find().alpha[0, 2]
     assert overall_and_staff[-2:, 4].sum() > overall_and_staff[-2:, 0].sum()
 
 
 def test_correlations_match_pandas():
     table = reviews()[ASPECTS].with_columns(flat=3.5)
     expected = pd.DataFrame(table.to_numpy()).corr().to_numpy()
-    assert rating_survey.correlations(table.to_numpy().T) == pytest.approx(expected, nan_ok=True)
+    assert survey.correlations(table.to_numpy().T) == pytest.approx(expected, nan_ok=True)
 
 
 def test_the_filled_corpus_marks_predictions_and_imports_without_them(project, tmp_path):
-    rating_export.export_filled(project, ".csv")
-    path = rating_export.filled_path(project, ".csv")
+    export.export_filled(project, ".csv")
+    path = export.filled_path(project, ".csv")
     table = pl.read_csv(path)
     assert table["food filled"].null_count() == 0
     assert (table["food source"] == "predicted").equals(reviews()["food"].is_null(), check_names=False)

@@ -8,10 +8,11 @@ import streamlit as st
 
 from lager_core import Project
 from lager_core.explore.markup import macros
-from lager_core.project import jobs, rating_export, rating_survey
+from lager_core.project import jobs
 from lager_core.project.exploring.explorer import Explorer
-from lager_core.project.rating import Rater
-from lager_core.project.rating_survey import Cached
+from lager_core.project.rating import export, survey
+from lager_core.project.rating.predictors import Rater
+from lager_core.project.rating.survey import Cached
 from pages._ui import layout, url, view
 from pages._ui.jobs import show_job
 from pages._ui.ratings import plots
@@ -28,7 +29,7 @@ _LARGEST_DOWNLOAD = 300_000_000  # bytes; the server holds a download in memory
 def disagreements(explorer: Explorer) -> None:
     if not _has_overall(explorer):
         return
-    if (cached := rating_survey.disagreements(explorer.project)) is None:
+    if (cached := survey.disagreements(explorer.project)) is None:
         no_model()
     elif found := _surveyed(explorer.project, cached):
         rows = explorer.corpus.read(["id", "item", "text"], explorer.corpus.locate(found.ids))
@@ -40,7 +41,7 @@ def disagreements(explorer: Explorer) -> None:
 
 
 def polarity(explorer: Explorer) -> None:
-    cached = rating_survey.polarity_boxes(explorer.project)
+    cached = survey.polarity_boxes(explorer.project)
     if _has_overall(explorer) and cached and (found := _surveyed(explorer.project, cached)):
         plots.boxes(found)
         layout.note(
@@ -58,7 +59,7 @@ def together(explorer: Explorer, rater: Rater | None) -> None:
     with left:
         mean = "" if catalogue.correlation is None else f"{catalogue.correlation:z.2f} on average"
         layout.section("Correlation of given ratings", mean)
-        table = rating_survey.correlations(catalogue.ratings[:, :: -(-len(explorer.corpus) // _CORRELATED)])
+        table = survey.correlations(catalogue.ratings[:, :: -(-len(explorer.corpus) // _CORRELATED)])
         np.fill_diagonal(table, np.nan)
         labels = [names[id] for id in catalogue.rated]
         plots.signed_table(table, labels, labels, limit=1)
@@ -80,10 +81,10 @@ def download(project: Project, rater: Rater | None) -> None:
         suffix = _FORMATS[
             st.pills("Format", _FORMATS, default="CSV", required=True, label_visibility="collapsed") or "CSV"
         ]
-        path = rating_export.filled_path(project, suffix)
+        path = export.filled_path(project, suffix)
         if not path.exists():
             if st.button("Fill the gaps", type="primary", disabled=jobs.is_running(project, _FILLING)):
-                jobs.start(project, _FILLING, rating_export.export_filled, suffix=suffix)
+                jobs.start(project, _FILLING, export.export_filled, suffix=suffix)
         elif path.stat().st_size > _LARGEST_DOWNLOAD:
             layout.note(
                 f"It is too large for a browser. Copy it from the project's folder: {path.relative_to(project.folder)}"
@@ -95,7 +96,7 @@ def download(project: Project, rater: Rater | None) -> None:
 
 
 def _pairwise(project: Project, rater: Rater | None) -> None:
-    cached = rating_survey.pairwise_table(project)
+    cached = survey.pairwise_table(project)
     if cached is None or rater is None or rater.ratings is None:
         return no_model()
     if found := _surveyed(project, cached):
@@ -121,8 +122,8 @@ def _has_overall(explorer: Explorer) -> bool:
 def _surveyed(project: Project, cached: Cached[T]) -> T | None:
     """What is cached, or else nothing yet, and the progress of the job that works it out."""
     if (found := cached.find()) is None:
-        jobs.start_once(project, _SURVEYING, rating_survey.survey, cached.path)
+        jobs.start_once(project, _SURVEYING, survey.survey, cached.path)
         show_job(project, _SURVEYING)
         if not jobs.is_running(project, _SURVEYING):
-            st.button("Try again", on_click=jobs.start, args=(project, _SURVEYING, rating_survey.survey))
+            st.button("Try again", on_click=jobs.start, args=(project, _SURVEYING, survey.survey))
     return found

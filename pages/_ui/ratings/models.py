@@ -7,11 +7,12 @@ import polars as pl
 import streamlit as st
 
 from lager_core import Project
-from lager_core.project import jobs, rating_survey
+from lager_core.project import jobs
 from lager_core.project.exploring.explorer import Explorer
-from lager_core.project.rating import Predictor, Rater
-from lager_core.project.rating_material import rated_ids
-from lager_core.project.rating_training import train_both
+from lager_core.project.rating import survey
+from lager_core.project.rating.material import rated_ids
+from lager_core.project.rating.predictors import Predictor, Rater
+from lager_core.project.rating.training import train_both
 from pages._ui import charts, layout, session, url
 from pages._ui.jobs import show_job
 from pages._ui.ratings import plots
@@ -83,7 +84,7 @@ def comparison(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         bound = url.bound("task", tasks, tasks[0])
         task = _TASKS[st.pills("Task", tasks, required=True, label_visibility="collapsed", **bound) or tasks[0]]
-        found = rating_survey.last_comparison(project, task)
+        found = survey.last_comparison(project, task)
         if session.viewer().is_lead:
             _compare_button(project, task, again=found is not None)
     show_job(project, _COMPARING)
@@ -107,7 +108,7 @@ def _compare_button(project: Project, task: str, again: bool) -> None:
             options["min_chars"] = st.number_input("Shortest review, in characters", 0, step=20)
             options["balance"] = st.checkbox("As many reviews of each star")
     if st.button("Compare again" if again else "Compare", disabled=jobs.is_running(project, _COMPARING)):
-        from lager_core.project.rating_comparison import compare_and_keep
+        from lager_core.project.rating.comparison import compare_and_keep
 
         jobs.start(project, _COMPARING, compare_and_keep, task=task, **options)
         st.rerun()

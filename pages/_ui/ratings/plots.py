@@ -8,7 +8,7 @@ import polars as pl
 import streamlit as st
 
 from lager_core.explore.colours import ACCENT
-from lager_core.project.rating_survey import Boxes
+from lager_core.project.rating.survey import Boxes
 
 _GREY, _AGAINST = "#8A8F98", "#E5691B"
 _SERIES = [ACCENT, "#E69F00", "#009E73", "#CC79A7"]

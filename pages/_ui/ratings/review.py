@@ -9,11 +9,10 @@ import streamlit as st
 
 from lager_core.corpus.batch import rating_column
 from lager_core.explore.markup import macros
-from lager_core.project import rating_reading
 from lager_core.project.exploring import reading as readings
 from lager_core.project.exploring.explorer import Explorer
 from lager_core.project.exploring.reading import Reading
-from lager_core.project.rating import Rater
+from lager_core.project.rating.predictors import Rater
 from pages._ui import layout, url, view
 from pages._ui.ratings.models import no_model
 from pages._ui.reveal import offer_reveal
@@ -31,13 +30,13 @@ def show(explorer: Explorer, rater: Rater | None) -> None:
             return None
         names = explorer.project.aspects.names()
         with st.spinner("Reading the review"):
-            rows = rating_reading.predictions(rater, reading.batch)
+            rows = explaining.predictions(rater, reading.batch)
         default = next((row for row in rows if row.given is None), rows[0])
         chosen = next((row for row in rows if names[row.aspect_id] == url.value("aspect")), default)
         view.show(macros("ratings").predictions(rows, names, chosen.aspect_id, url.here), "predictions")
         layout.note(
             "Choose an aspect to see why. Each prediction is made without that aspect's own rating. "
-            f"“Likely” holds at least {rating_reading.COVERAGE:.0%} of the chance."
+            f"“Likely” holds at least {explaining.COVERAGE:.0%} of the chance."
         )
     with right:
         if reading.hidden:  # which sentence moves which rating would show the model's aspects
@@ -45,7 +44,7 @@ def show(explorer: Explorer, rater: Rater | None) -> None:
             note = "This review is in the blind pool: the reasons are hidden until you have labelled it."
             offer_reveal(explorer.project, ids, note, "ratings") if len(ids) else layout.note(note)
             return view.review(reading.review["text"], [], names)
-        found = rating_reading.reasons(rater, reading.batch, chosen.aspect_id, explorer.settings.language)
+        found = explaining.reasons(rater, reading.batch, chosen.aspect_id, explorer.settings.language)
         least = _FAINT * (chosen.scale.high - chosen.scale.low)
         return view.show(
             macros("ratings").reasons(reading.review["text"], found, names[chosen.aspect_id], least), "why"

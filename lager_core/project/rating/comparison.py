@@ -18,9 +18,9 @@ from lager_core.ordinal import rated
 from lager_core.project.learner import Learner
 from lager_core.project.material import Material
 from lager_core.project.project import Project
-from lager_core.project.rating_material import FEWEST, MOST_REVIEWS, RatingMaterial
-from lager_core.project.rating_survey import comparison_path
-from lager_core.project.rating_training import current_segmenter, wording
+from lager_core.project.rating.material import FEWEST, MOST_REVIEWS, RatingMaterial
+from lager_core.project.rating.survey import comparison_path
+from lager_core.project.rating.training import current_segmenter, wording
 from lager_core.project.recipe import Recipe
 from lager_core.project.versions import Task
 

@@ -14,7 +14,7 @@ from lager_core.corpus.tables import write_table
 from lager_core.corpus.tables.chunks import column_names
 from lager_core.errors import LagerError
 from lager_core.project.project import Project
-from lager_core.project.rating import Rater, rater
+from lager_core.project.rating.predictors import Rater, rater
 from lager_core.project.review_export import reviews_table
 
 

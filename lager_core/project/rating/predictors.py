@@ -10,7 +10,7 @@ from lager_core.corpus.batch import Batch
 from lager_core.evaluation import rating_models
 from lager_core.ordinal.rated import Forecast, Rated, RatingModel
 from lager_core.project.project import Project
-from lager_core.project.rating_material import Columns
+from lager_core.project.rating.material import Columns
 from lager_core.project.versions import Task, Version
 
 

@@ -16,8 +16,8 @@ from lager_core.corpus.parallel import map_shards
 from lager_core.corpus.scale import Scale
 from lager_core.corpus.shard import Shard
 from lager_core.project.project import Project
-from lager_core.project.rating import Predictor, predictor, rater
-from lager_core.project.rating_material import rated_positions
+from lager_core.project.rating.material import rated_positions
+from lager_core.project.rating.predictors import Predictor, predictor, rater
 from lager_core.stars.polarity import Polarity
 
 T = TypeVar("T")

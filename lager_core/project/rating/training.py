@@ -14,8 +14,8 @@ from lager_core.evaluation.rating_models import Wording
 from lager_core.ordinal.baseline import held_out_baseline
 from lager_core.ordinal.rated import Fit, Rated
 from lager_core.project.project import Project
-from lager_core.project.rating import record_type
-from lager_core.project.rating_material import MOST_REVIEWS, Columns, RatingMaterial, rated_ids
+from lager_core.project.rating.material import MOST_REVIEWS, Columns, RatingMaterial, rated_ids
+from lager_core.project.rating.predictors import record_type
 from lager_core.project.versions import Task, Version
 from lager_core.stars.polarity import Polarity
 

@@ -10,7 +10,7 @@ from lager_core.corpus.batch import Batch
 from lager_core.corpus.scale import Scale
 from lager_core.ordinal.influence import influence
 from lager_core.ordinal.rated import Rated
-from lager_core.project.rating import Predictor, Rater
+from lager_core.project.rating.predictors import Predictor, Rater
 
 COVERAGE = 0.8
 

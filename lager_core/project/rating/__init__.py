@@ -1,0 +1,1 @@
+"""Ratings and stars in a project: training, predicting, comparing and exporting."""
