@@ -39,7 +39,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
 
 def safe_name(name: str) -> str:
     """A user's file name as one that any system can store in a folder, with its ending kept."""
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-60:].strip(". ") or "upload"
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)[-100:].strip(". ") or "upload"
 
 
 def move(source: Path, target: Path) -> None:

@@ -9,6 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from lager_core import LagerError, Project
 from lager_core.corpus.tables import csv_bytes
+from lager_core.files import safe_name
 from lager_core.project.label_export import SUFFIXES, Content, Format, export_labels, label_studio_form
 from lager_core.project.label_import import LabelImport, import_labels
 from pages._ui import layout
@@ -60,7 +61,9 @@ def _import(project: Project) -> None:
 def _import_uploads(project: Project, uploads: Sequence[UploadedFile], field: str | None, add: bool) -> LabelImport:
     """Each keeps its name, which for doccano is the annotator's."""
     with TemporaryDirectory() as scratch:
-        paths = [Path(scratch, str(n), PureWindowsPath(upload.name).name) for n, upload in enumerate(uploads)]
+        paths = [
+            Path(scratch, str(n), safe_name(PureWindowsPath(upload.name).name)) for n, upload in enumerate(uploads)
+        ]
         for path, upload in zip(paths, uploads, strict=True):
             path.parent.mkdir()
             path.write_bytes(upload.getvalue())

@@ -19,6 +19,17 @@ def test_offline_there_is_no_encoder_and_no_error(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).strip() == "None"
 
 
+def test_the_runtime_keeps_no_usage_record(monkeypatch, tmp_path):
+    monkeypatch.delenv("LAGER_ENCODER")
+    if (folder := encoder.locate()) is None:
+        pytest.skip("The encoder is not downloaded, and huggingface.co is out of reach.")
+    code = "import sys, pathlib, lager_core.aspects.encoder as e; e.load(pathlib.Path(sys.argv[1]))(['hazy'], '')"
+    environment = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    home = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path))
+    subprocess.run([sys.executable, "-c", code, folder], env=environment | home, check=True)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_the_real_encoder_knows_what_is_alike(monkeypatch):
     monkeypatch.delenv("LAGER_ENCODER")
     if (folder := encoder.locate()) is None:
