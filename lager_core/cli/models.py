@@ -82,13 +82,13 @@ def evaluate(
         print(json.dumps(result) if as_json else "\n".join(comparison.as_lines(result)))
         return
     from lager_core.cli import rating_tables
-    from lager_core.project.rating.comparison import as_json, compare
+    from lager_core.project.rating import comparison as rating_comparison
 
-    found = compare(
+    found = rating_comparison.compare(
         opened, task, seed=seed, folds=folds, reviews=reviews, min_chars=min_chars, balance=balance, polarity=polarity
     )
     if as_json:
-        print(json.dumps(as_json(found)))
+        print(json.dumps(rating_comparison.as_json(found)))
     else:
         rating_tables.show(found)
 

@@ -12,6 +12,7 @@ from lager_core.explore.markup import macros
 from lager_core.project.exploring import reading as readings
 from lager_core.project.exploring.explorer import Explorer
 from lager_core.project.exploring.reading import Reading
+from lager_core.project.rating import explaining
 from lager_core.project.rating.predictors import Rater
 from pages._ui import layout, url, view
 from pages._ui.ratings.models import no_model
