@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 import time
 import uuid
 from collections.abc import Iterator
@@ -11,6 +12,9 @@ from pathlib import Path
 from polars.exceptions import ComputeError
 
 PARTIAL_PREFIX = ".partial-"
+PARSING = threading.Lock()
+"""Hold it to parse a Python literal, as NumPy does for each array's header. In some releases of Python 3.11 and 3.12,
+two threads that do so at once raise SystemError (CPython issue 106905)."""
 
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1)  # seconds
 

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from lager_core.files import replacing
+from lager_core.files import PARSING, replacing
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ def save(record: Any, path: Path, *, durable: bool = True) -> None:
 
 
 def load(kind: type[T], path: Path) -> T:
-    with path.open("rb") as file, np.load(file) as arrays:
+    with PARSING, path.open("rb") as file, np.load(file) as arrays:
         return _rebuild(kind, "record", arrays)
 
 

@@ -15,7 +15,7 @@ from lager_core.corpus import words
 from lager_core.corpus.batch import SCHEMA, Batch, with_columns
 from lager_core.corpus.tokens import Tokens
 from lager_core.errors import LagerError
-from lager_core.files import replacing
+from lager_core.files import PARSING, replacing
 
 SHARD_SIZE = 20_000  # reviews
 _ROW_GROUP = 500  # small, so that opening one review reads little
@@ -66,7 +66,9 @@ class Shard:
         """Memory-mapped, so only what is read is loaded."""
         with suppress(OSError, ValueError, EOFError, pl.exceptions.PolarsError):
             if self._is_intact():  # first, because Windows cannot replace a damaged file once it is mapped
-                arrays = [np.asarray(np.load(self._token_file(f"{name}.npy"), mmap_mode="c")) for name in _ARRAYS]
+                files = [self._token_file(f"{name}.npy") for name in _ARRAYS]
+                with PARSING:
+                    arrays = [np.asarray(np.load(file, mmap_mode="c")) for file in files]
                 return Tokens(pl.read_parquet(self._token_file("words.parquet"), glob=False).to_series(), *arrays)
         tokens = words.tokenise(self.read(["text", "starts", "ends"]))
         with suppress(OSError):  # a full or read-only disk only costs time here

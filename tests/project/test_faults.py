@@ -1,18 +1,22 @@
 """Labels cost expert hours: nothing may lose them."""
 
 import errno
+import gc
 import itertools
 import shutil
 import subprocess
 import sys
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from annotations.labels import Label
 from benchmarks.drills import DRILLS, drill
-from lager_core import LagerError, Project
+from lager_core import LagerError, Project, records
+from lager_core.aspects.context import ContextModel
 from lager_core.corpus.batch import sentence_rows
 from lager_core.project import backup, refreshing, scoring, training
 from lager_core.project.prediction import predict
@@ -113,3 +117,22 @@ def test_a_backup_overwrites_nothing_and_automatic_ones_are_pruned(sample_projec
     monkeypatch.setattr(backup, "SAFEGUARDS", 2)
     made = [backup.safeguard(sample_project, "merging ../look") for _ in range(3)]
     assert sorted((sample_project.folder / "backups").iterdir()) == made[1:]
+
+
+def test_threads_can_read_arrays_while_garbage_is_collected(sample_project):
+    shard, model = sample_project.corpus.shards[0], sample_project.versions.current().folder / "model.npz"
+
+    def read(depth):
+        if depth:
+            return read(depth - 1)
+        return {(shard.tokens().n_reviews, len(records.load(ContextModel, model).shape)) for _ in range(20)}
+
+    usual = gc.get_threshold()
+    gc.callbacks.append(lambda *_: time.sleep(0))  # lets another thread in, as a finaliser may
+    gc.set_threshold(50)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            assert list(threads.map(read, range(4))) == [read(0)] * 4
+    finally:
+        gc.callbacks.pop()
+        gc.set_threshold(*usual)

@@ -11,6 +11,7 @@ from lager_core.corpus import limits
 from lager_core.corpus.tables.chunks import Row, check_width
 from lager_core.corpus.tables.text import MARK, Text
 from lager_core.errors import LagerError
+from lager_core.files import PARSING
 
 _TOO_DEEP = f"It is nested more than {limits.JSON_DEPTH} levels deep, which is the limit."
 _DECORATION = re.compile(r"\s*(//.*|```\w*)?\s*")
@@ -58,7 +59,7 @@ def _parse(line: str) -> Any:
     except ValueError as error:
         reason = getattr(error, "msg", "a number is too long")
     try:
-        with warnings.catch_warnings(action="ignore"):  # about escapes that old Pythons allowed
+        with PARSING, warnings.catch_warnings(action="ignore"):  # about escapes that old Pythons allowed
             return ast.literal_eval(line[:_LONGEST_LITERAL])
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         raise LagerError(f"It is neither JSON nor a Python literal ({reason}). It may be cut short.") from None
