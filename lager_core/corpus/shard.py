@@ -67,9 +67,10 @@ class Shard:
         with suppress(OSError, ValueError, EOFError, pl.exceptions.PolarsError):
             if self._is_intact():  # first, because Windows cannot replace a damaged file once it is mapped
                 files = [self._token_file(f"{name}.npy") for name in _ARRAYS]
+                words_file = self._token_file("words.parquet")
                 with PARSING:
                     arrays = [np.asarray(np.load(file, mmap_mode="c")) for file in files]
-                return Tokens(pl.read_parquet(self._token_file("words.parquet"), glob=False).to_series(), *arrays)
+                return Tokens(_vocabulary(words_file, words_file.stat().st_mtime_ns).clone(), *arrays)
         tokens = words.tokenise(self.read(["text", "starts", "ends"]))
         with suppress(OSError):  # a full or read-only disk only costs time here
             self._store(tokens)
@@ -97,6 +98,11 @@ class Shard:
     def _checksums(self) -> str:
         files = [self._token_file(name) for name in (*(f"{array}.npy" for array in _ARRAYS), "words.parquet")]
         return " ".join(_checksum(file, file.stat().st_mtime_ns) for file in files)
+
+
+@lru_cache(maxsize=100)
+def _vocabulary(file: Path, changed: int) -> pl.Series:
+    return pl.read_parquet(file, glob=False).to_series()
 
 
 @lru_cache(maxsize=4096)

@@ -21,16 +21,16 @@ class Term:
 
     def sentences(self, tokens: Tokens) -> np.ndarray:
         """The sentence in which each occurrence begins, ascending. None runs on into the next review."""
-        if not self.words:
+        wanted = [self._matching(tokens.words, step) for step in range(len(self.words))]
+        if not wanted or not all(each.any() for each in wanted):
             return np.empty(0, np.int64)
-        first = self._matching(tokens.words, 0)
-        if not first.any():
-            return np.empty(0, np.int64)
-        places = np.flatnonzero(tokens.ids == int(first.argmax()) if first.sum() == 1 else first[tokens.ids])
-        for step in range(1, len(self.words)):
-            if not len(places := places[places + step < len(tokens.ids)]):
-                break
-            places = places[self._matching(tokens.words, step)[tokens.ids[places + step]]]
+        rarest = self.words.index(max(self.words, key=len))  # most likely
+        low, high = np.flatnonzero(wanted[rarest])[[0, -1]].tolist()  # close together in a sorted vocabulary
+        ids = tokens.ids[rarest : max(0, len(tokens.ids) - len(wanted) + 1) + rarest]
+        places = np.flatnonzero(ids == low if low == high else (low <= ids) & (ids <= high))
+        for step, matching in enumerate(wanted):
+            if step != rarest or not matching[low:high].all():
+                places = places[matching[tokens.ids[places + step]]]
         if len(self.words) > 1:
             bounds = tokens.sentence_offsets[tokens.review_offsets]
             places = places[places + len(self.words) <= bounds[np.searchsorted(bounds, places, "right")]]

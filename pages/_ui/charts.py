@@ -19,7 +19,7 @@ def confusion(
     counts: np.ndarray, names: Sequence[str], rows: str, columns: str, key: str | None = None
 ) -> tuple[int, int] | None:
     """A heat map of (K, K) counts, shaded by share of the row. With a `key`, returns the (row, column) clicked."""
-    import altair as alt
+    from pages._ui.plotting import alt
 
     row, column = np.indices(counts.shape).reshape(2, -1)
     share = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
@@ -60,7 +60,7 @@ def confusion(
 
 def trend(means: pl.DataFrame, names: Sequence[str], first_colour: str) -> None:
     """A line for each of one or two `series`: `date`, `mean`, and `n`, which sizes the points."""
-    import altair as alt
+    from pages._ui.plotting import alt
 
     values = means["mean"].to_numpy()
     whole_stars = [float(np.ceil(values.min()) - 1), float(np.ceil(values.max()))]  # so that a wobble stays a wobble

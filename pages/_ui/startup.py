@@ -7,7 +7,6 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-import pandas  # noqa: F401  Altair fails if it finds this half imported by another thread
 import streamlit as st
 
 from lager_core.errors import LagerError

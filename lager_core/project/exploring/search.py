@@ -20,6 +20,8 @@ from lager_core.project.exploring.explorer import Explorer
 CONFIDENCE = {"sure": (90, 100), "fairly sure": (60, 89), "unsure": (0, 59)}  # percent
 HITS = pl.Schema({"position": pl.Int32, "sentence": pl.Int32, "score": pl.Float32})
 
+_Columns = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 @dataclass(frozen=True)
 class Search:
@@ -56,8 +58,8 @@ def scan(explorer: Explorer, search: Search, terms: tuple[Term, ...]) -> pl.Data
 
     def in_shard(part: tuple[Shard, int]) -> pl.DataFrame:
         shard, first = part
-        hits = _find_in(explorer, search, terms, shard, allowed[first : first + shard.size])
-        return hits.with_columns(pl.col("position") + first)
+        reviews, sentences, scores = _find_in(explorer, search, terms, shard, allowed[first : first + shard.size])
+        return pl.DataFrame([first + reviews, sentences, scores], HITS, orient="col")
 
     return pl.concat([HITS.to_frame(), *map_shards(in_shard, shards_with(explorer.corpus, allowed))], rechunk=True)
 
@@ -93,16 +95,15 @@ def _allowed(explorer: Explorer, search: Search) -> np.ndarray:
     return allowed
 
 
-def _find_in(
-    explorer: Explorer, search: Search, terms: Sequence[Term], shard: Shard, allowed: np.ndarray
-) -> pl.DataFrame:
+def _find_in(explorer: Explorer, search: Search, terms: Sequence[Term], shard: Shard, allowed: np.ndarray) -> _Columns:
     digest = explorer.digest(shard) if search.asks_the_model(explorer) else None
     tokens = shard.tokens() if terms else None
     offsets = (digest or tokens or shard.tokens()).review_offsets
-    review = owners(offsets)
-    passing = allowed[review] & _model_agrees(explorer, search, digest) if digest else allowed[review]
+    passing = np.repeat(allowed, np.diff(offsets))
+    if digest:
+        passing &= _model_agrees(explorer, search, digest)
     matches = query.matches(tokens, terms, passing) if tokens else passing
-    sentences = np.flatnonzero(matches)
+    sentences = np.flatnonzero(matches > 0)
     scores = 1000 * matches[sentences].astype(np.float32)  # the sentence with most of the terms, then the most telling
     if digest:
         scale = explorer.scale(search.aspect_id)
@@ -120,12 +121,10 @@ def _model_agrees(explorer: Explorer, search: Search, digest: Digest) -> np.ndar
     return passing
 
 
-def _hits_of(review_offsets: np.ndarray, sentences: np.ndarray, scores: np.ndarray) -> pl.DataFrame:
+def _hits_of(review_offsets: np.ndarray, sentences: np.ndarray, scores: np.ndarray) -> _Columns:
     """`HITS` within a shard: of these ascending sentences, each review's first with its highest score."""
     review = owners(review_offsets)[sentences]
-    starts = np.flatnonzero(np.diff(review, prepend=-1))
+    starts = np.flatnonzero(np.diff(review, prepend=-1) > 0)
     tops = np.flatnonzero(scores == np.repeat(np.maximum.reduceat(scores, starts), np.diff(starts, append=len(review))))
     tops = tops[np.diff(review[tops], prepend=-1) > 0]
-    return pl.DataFrame(
-        [review[tops], sentences[tops] - review_offsets[review[tops]], scores[tops]], HITS, orient="col"
-    )
+    return review[tops], (sentences[tops] - review_offsets[review[tops]]).astype(np.int32), scores[tops]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import altair as alt
 import numpy as np
 import polars as pl
 import streamlit as st
@@ -13,6 +12,7 @@ from annotations.agreement.reading import FEW
 from annotations.aspects import AMBIGUOUS
 from lager_core.explore.colours import ACCENT, colour
 from pages._ui import charts
+from pages._ui.plotting import alt
 
 NUMBERED = 12  # people; a larger matrix has no room for figures
 

@@ -18,7 +18,7 @@ _BARE: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 260, "la
 
 def against_baseline(scores: Mapping[str, dict[str, Any]]) -> None:
     """Each aspect's held-out errors, as its version keeps them."""
-    import altair as alt
+    from pages._ui.plotting import alt
 
     sides = {"model": "Model", "baseline": "Baseline"}
     rows = [
@@ -40,7 +40,7 @@ def against_baseline(scores: Mapping[str, dict[str, Any]]) -> None:
 
 def comparison(results: pl.DataFrame, varied: str) -> None:
     """A row for each model, with a mark for each of its variants."""
-    import altair as alt
+    from pages._ui.plotting import alt
 
     variants = results["variant"].drop_nulls().unique(maintain_order=True).to_list()
     error, margin = pl.col("mae"), pl.col("mae_margin")
@@ -67,7 +67,7 @@ def comparison(results: pl.DataFrame, varied: str) -> None:
 
 
 def boxes(found: Boxes) -> None:
-    import altair as alt
+    from pages._ui.plotting import alt
 
     names = ["5%", "25%", "median", "75%", "95%"]
     rows = pl.DataFrame(found.quantiles, names, orient="row").with_columns(stars=found.levels, reviews=found.reviews)
@@ -89,7 +89,7 @@ def signed_table(
     titles: Sequence[str | None] = (None, None),
 ) -> None:
     """A heat map that is fullest at ±`limit`. NaN leaves a cell empty."""
-    import altair as alt
+    from pages._ui.plotting import alt
 
     row, column = np.nonzero(np.isfinite(table))
     cells = {"row": pl.Series(rows)[row], "column": pl.Series(columns)[column], "value": table[row, column]}

@@ -52,7 +52,7 @@ def _table(result: dict[str, Any]) -> None:
 
 
 def _curves(result: dict[str, Any]) -> None:
-    import altair as alt
+    from pages._ui.plotting import alt
 
     layout.section("Ranking sentences for an aspect", "Top right is best. Choose a model in the legend to pick it out.")
     aspect = result["aspects"].index(st.selectbox("Aspect", result["aspects"], width=260))

@@ -79,7 +79,7 @@ def by_aspect(project: Project, version: Version, judged: pl.DataFrame | None) -
 def curve(project: Project, version: Version, judged: pl.DataFrame | None) -> None:
     if judged is None:
         return _unscored(project, version)
-    import altair as alt
+    from pages._ui.plotting import alt
 
     points = scoring.learning_curve(version, judged)
     if len(points) < 2:
