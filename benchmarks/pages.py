@@ -4,11 +4,12 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
-from benchmarks.serving import chromium, served
+from benchmarks.serving import chromium, running, served
 from benchmarks.timing import lager, report
 from lager_core import Project
 from lager_core.project import refreshing, scoring
@@ -47,6 +48,16 @@ def seconds(page: Page, action: Callable[[], object]) -> float:
     return taken
 
 
+def start_up(browser: Browser, project: Project) -> float:
+    """From the command until Overview shows its figures, in a browser with an empty cache."""
+    with browser.new_page() as page:
+        started = time.perf_counter()
+        with running(project) as server:
+            page.goto(server.url)
+            page.locator(".lg-figures").first.wait_for()
+            return round(time.perf_counter() - started, 2)
+
+
 def main(folder: str | None = None) -> None:
     def fill_caches(project: Project) -> None:
         refreshing.refresh(project)
@@ -57,7 +68,6 @@ def main(folder: str | None = None) -> None:
         page.set_default_timeout(120_000)
         page.goto(server.invitation("simulated lead", "lead"))
         page.locator(".lg-figures").first.wait_for()
-        report("start to a usable page", seconds=round(time.perf_counter() - server.started, 2))
         page.wait_for_timeout(2000)
         links = {
             name: page.get_by_test_id("stSidebarNav").get_by_text(name, exact=True) for name in PAGES[1:] + PAGES[:1]
@@ -71,6 +81,7 @@ def main(folder: str | None = None) -> None:
             report(f"search {words}", seconds=seconds(page, lambda: page.keyboard.press("Enter")))
         report("server", mb=psutil.Process(server.pid).memory_info().rss // 2**20)
         page.close()
+        report("start to a usable page", seconds=median(start_up(browser, server.project) for _ in range(5)))
         copy, out = server.project.folder, server.project.folder.parent
         for command in (
             ["--help"],

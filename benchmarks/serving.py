@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,7 +27,6 @@ class Served:
     project: Project
     url: str
     pid: int
-    started: float  # by `time.perf_counter`
 
     def invitation(self, name: str, role: Role = "annotator") -> str:
         folder = self.project.folder
@@ -45,15 +43,20 @@ def served(folder: Path | None, prepare: Callable[[Project], None] | None = None
             shutil.copytree(folder / "cache", project.cache, dirs_exist_ok=True)
         if prepare:
             prepare(project)
-        started = time.perf_counter()
-        command = [sys.executable, "-m", "lager_core", "serve", os.fspath(copy), "--team", "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
-            try:
-                assert server.stdout
-                url = next(word for word in server.stdout.readline().split() if word.startswith("http"))
-                yield Served(project, url, server.pid, started)
-            finally:
-                server.kill()
+        with running(project, "--team") as server:
+            yield server
+
+
+@contextmanager
+def running(project: Project, *options: str) -> Iterator[Served]:
+    command = [sys.executable, "-m", "lager_core", "serve", os.fspath(project.folder), "--port", "0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            assert server.stdout
+            url = next(word for word in server.stdout.readline().split() if word.startswith("http"))
+            yield Served(project, url, server.pid)
+        finally:
+            server.kill()
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 """What happens once, when the server starts."""
 
+import importlib
 import os
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -35,3 +37,5 @@ def _warm_up(site: Site) -> None:
     with suppress(LagerError, OSError):
         if folder := latest(site.projects()):
             labelling.warm_up(site.open(folder))
+    time.sleep(2)  # the first page comes first
+    importlib.import_module("pages._ui.plotting")
