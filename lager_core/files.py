@@ -5,8 +5,8 @@ import re
 import threading
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from polars.exceptions import ComputeError
@@ -14,7 +14,7 @@ from polars.exceptions import ComputeError
 PARTIAL_PREFIX = ".partial-"
 PARSING = threading.Lock()
 """Hold it to parse a Python literal, as NumPy does for each array's header. In some releases of Python 3.11 and 3.12,
-two threads that do so at once raise SystemError (CPython issue 106905)."""
+two threads that do so at once raise SystemError."""
 
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1)  # seconds
 
@@ -39,6 +39,13 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
         raise OSError(f"{path} was not saved: {str(error).partition('IO error: ')[2]}") from None
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def discard(paths: Iterable[Path]) -> None:
+    """Delete files that nothing needs. One may be gone already, or open, which on Windows keeps it."""
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def safe_name(name: str) -> str:

@@ -59,7 +59,7 @@ class Corpus:
         parts, order = self._by_shard(positions)
         if not parts:
             return Batch(_stack([], columns), Batch.of(_stack([], None)).tokens)
-        tokens = Tokens.concat([_tokens(shard, rows) for shard, rows in parts])
+        tokens = Tokens.concat([shard.tokens_of(rows) for shard, rows in parts])
         return Batch(self.read(columns, positions), tokens if np.all(np.diff(order) > 0) else tokens.take(order))
 
     def _by_shard(self, positions: np.ndarray) -> tuple[list[tuple[Shard, np.ndarray]], np.ndarray]:
@@ -70,10 +70,6 @@ class Corpus:
         groups = np.split(ascending, np.searchsorted(ascending, self.offsets[1:-1]))
         shards = zip(self.shards, groups, self.offsets, strict=False)
         return [(shard, group - first) for shard, group, first in shards if len(group)], order
-
-
-def _tokens(shard: Shard, rows: np.ndarray) -> Tokens:
-    return shard.tokens() if len(rows) == shard.size else shard.tokens().take(rows).compact()
 
 
 def _stack(frames: list[pl.DataFrame], columns: Sequence[str] | None) -> pl.DataFrame:

@@ -76,8 +76,14 @@ class Shard:
             self._store(tokens)
         return tokens
 
+    def tokens_of(self, rows: np.ndarray | None) -> Tokens:
+        """Of these rows (default: all), over only the words that they use."""
+        if rows is None or np.array_equal(rows, np.arange(self.size)):
+            return self.tokens()
+        return self.tokens().take(rows).compact()
+
     def batch(self, columns: Sequence[str] | None = None, rows: np.ndarray | None = None) -> Batch:
-        return Batch(self.read(columns, rows), self.tokens() if rows is None else self.tokens().take(rows).compact())
+        return Batch(self.read(columns, rows), self.tokens_of(rows))
 
     def _token_file(self, name: str) -> Path:
         return self.cache / f"tokens-{words.VERSION}-{name}"

@@ -1,16 +1,15 @@
 """Every aspect model and baseline on a project's own labels: the paper's Figures 4 and 5."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any, get_args
 
 from annotations.agreement import cohen_kappa, paper_kappa
+from lager_core import json_cache
 from lager_core.aspects.examples import Mode
 from lager_core.errors import LagerError
 from lager_core.evaluation import aspect_metrics
 from lager_core.evaluation.folds import Teacher, cross_validate
-from lager_core.files import replacing
 from lager_core.project.learner import Learner
 from lager_core.project.material import Material
 from lager_core.project.project import Project
@@ -58,16 +57,12 @@ def compare(project: Project, seed: int = 0, folds: int = FOLDS) -> dict[str, An
         "recalls": aspect_metrics.RECALLS.round(2).tolist(),
         "models": rows,
     }
-    with replacing(project.cache / "comparison.json", durable=False) as scratch:
-        scratch.write_text(json.dumps(result), "utf-8")
+    json_cache.save(result, project.cache / "comparison.json")
     return result
 
 
 def last(project: Project) -> dict[str, Any] | None:
-    try:
-        return json.loads((project.cache / "comparison.json").read_bytes())
-    except (OSError, ValueError):
-        return None
+    return json_cache.find(project.cache / "comparison.json")
 
 
 def basis(result: dict[str, Any]) -> str:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -22,6 +21,7 @@ from lager_core.aspects.vocabulary import without
 from lager_core.corpus import words
 from lager_core.errors import LagerError
 from lager_core.evaluation.folds import Reader, Teacher
+from lager_core.files import discard
 from lager_core.project.material import Material
 from lager_core.project.project import Project
 from lager_core.project.recipe import Recipe
@@ -130,7 +130,5 @@ class Learner:
         path = folder / f"{stem}-{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:16]}.npz"
         if not path.exists():
             progress.report("Reading the reviews")
-            for old in sorted(folder.glob(f"{stem}-*.npz"), key=lambda file: file.stat().st_mtime)[: 1 - _KEPT]:
-                with suppress(OSError):  # gone already, or open on Windows
-                    old.unlink()
+            discard(sorted(folder.glob(f"{stem}-*.npz"), key=lambda file: file.stat().st_mtime)[: 1 - _KEPT])
         return records.cached(kind, path, build)

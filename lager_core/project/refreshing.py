@@ -1,12 +1,12 @@
 """Filling the caches that the pages read, after training or an import."""
 
 import shutil
-from contextlib import suppress
 from functools import partial
 
 from lager_core import progress
 from lager_core.corpus.parallel import map_shards
 from lager_core.corpus.shard import Shard
+from lager_core.files import discard
 from lager_core.project.exploring.explorer import Explorer
 from lager_core.project.exploring.lexicons import word_lists
 from lager_core.project.project import Project
@@ -38,9 +38,7 @@ def _digest(explorer: Explorer, shard: Shard) -> None:
 
 def _drop_stale(explorer: Explorer) -> None:
     """What was made for reviews that have since changed."""
-    for path in set(explorer.catalogue_path.parent.glob("[!.]*.npz")) - {explorer.catalogue_path}:
-        with suppress(OSError):
-            path.unlink()
+    discard(set(explorer.catalogue_path.parent.glob("[!.]*.npz")) - {explorer.catalogue_path})
     if explorer.segmenter:
         for folder in set(explorer.cache.parent.glob("explore-*")) - {explorer.cache}:
             shutil.rmtree(folder, ignore_errors=True)

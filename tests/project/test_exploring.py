@@ -198,7 +198,7 @@ def test_the_commands_write_the_lexicon_and_a_report_that_fetches_nothing(projec
     assert table.columns == ["aspect", "rating", "word", "weight"]
     assert {None, "5"} <= set(table["rating"]) <= {None, *"12345"}
     html = (tmp_path / "report.html").read_text("utf-8")
-    assert not re.search(r"<script|<link|<img|href=(?!.#)|src=|url\(|@import", html)
+    assert not re.search(r'<script|<link|<img|href=(?!"#)|src=|url\(|@import', html)
     assert re.findall('href="#(.+?)"', html) == re.findall('<span id="(.+?)"', html) != []
     assert all(part in html for part in ("Synthetic sample", "simulated A", "<svg", "Complaints"))
 

@@ -71,14 +71,22 @@ def guess_scale(cells: Mapping[str, int]) -> Scale | None:
     return Scale(lowest, high, step)
 
 
+def bare(cells: Mapping[str, int]) -> Counter[float]:
+    """The counts of the ratings above 0 that don't say what they are out of."""
+    values: Counter[float] = Counter()
+    for cell, count in cells.items():
+        if (typed := parse(cell)) and typed.value > 0 and not typed.out_of:
+            values[typed.value] += count
+    return values
+
+
 def rare_highs(cells: Mapping[str, int]) -> int:
     """How many ratings are above 5, if so few are that a column on 1-10 looks like two scales in one. Else 0.
 
     Sites change their scale over the years, and then the old top mark would pass for a middling one.
     """
-    typed = [(parse(cell), times) for cell, times in cells.items()]
-    plain = [(rating.value, times) for rating, times in typed if rating and rating.value > 0 and not rating.out_of]
-    total, high = sum(times for _, times in plain), sum(times for value, times in plain if value > 5)
+    values = bare(cells)
+    total, high = values.total(), sum(count for value, count in values.items() if value > 5)
     return high if total >= 50 and high < total / 10 else 0
 
 

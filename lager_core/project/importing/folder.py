@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from lager_core.errors import LagerError
-from lager_core.files import PARTIAL_PREFIX
+from lager_core.files import PARTIAL_PREFIX, discard
 from lager_core.project.project import DATABASE, Project
 
 _SHARD = "[0-9a-f]" * 16
@@ -77,10 +77,7 @@ def _clear_strays(project: Project) -> None:
     with project.database.transaction():  # waits for a change that is yet to be committed
         listed = {shard.name for shard in project.corpus.shards}
     for pattern in (f"{_SHARD}.parquet", f"{PARTIAL_PREFIX}*"):
-        for path in (project.folder / "reviews").glob(pattern):
-            if path.stem not in listed:
-                with suppress(OSError):  # Windows keeps a file that is open
-                    path.unlink()
+        discard(path for path in (project.folder / "reviews").glob(pattern) if path.stem not in listed)
     for path in (project.cache / "shards").glob(_SHARD):
         if path.name not in listed:
             shutil.rmtree(path, ignore_errors=True)

@@ -193,9 +193,7 @@ def _rate(survey: Survey, aspect: str, name: str, choices: Choices, stored: Scal
 
 def _clashes(cells: Counter[str], guessed: Scale, stored: Scale) -> bool:
     """8/10 fits any scale, and a few low ratings are no sign of a shorter one."""
-    bare = sum(
-        count for cell, count in cells.items() if (typed := stars.parse(cell)) and typed.value > 0 and not typed.out_of
-    )
+    bare = stars.bare(cells).total()
     return bare > 0 and (guessed.high > stored.high or (guessed.high < stored.high and bare >= _TELLING))
 
 

@@ -1,7 +1,6 @@
 """The reviews with their missing ratings filled in."""
 
 import hashlib
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from lager_core.corpus.shard import Shard
 from lager_core.corpus.tables import write_table
 from lager_core.corpus.tables.chunks import column_names
 from lager_core.errors import LagerError
+from lager_core.files import discard
 from lager_core.project.project import Project
 from lager_core.project.rating.predictors import Rater, rater
 from lager_core.project.review_export import reviews_table
@@ -44,9 +44,7 @@ def filled_path(project: Project, suffix: str) -> Path:
 def export_filled(project: Project, suffix: str) -> None:
     """The Ratings page's job."""
     path = filled_path(project, suffix)
-    for old in path.parent.glob(f"filled-*{suffix}"):
-        with suppress(OSError):  # gone already, or open on Windows
-            old.unlink()
+    discard(path.parent.glob(f"filled-*{suffix}"))
     write_table(filled_table(project), path)
 
 
